@@ -1,0 +1,29 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+
+.PHONY: install train test lint visibility
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml setup.py
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+train: install
+	$(BIN)/allennlp train training_config/bilstm_ve.jsonnet
+
+test: install
+	$(BIN)/python -m pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Rebuilds the shipped table from the files that docs/data.md lists.
+visibility: install
+	$(BIN)/allennlp build-visibility "$(METAPHOR_DATA)"/lexical/bvc/* \
+		--output-file metaphor_allennlp/resources/visibility.tsv.gz

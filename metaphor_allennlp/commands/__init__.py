@@ -1,0 +1,1 @@
+"""The `allennlp` command: one file a subcommand."""

@@ -1,0 +1,43 @@
+"""`allennlp build-visibility`."""
+
+import argparse
+from pathlib import Path
+
+from metaphor_allennlp.errors import MetaphorError
+
+
+def main(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="allennlp build-visibility",
+        description="Count the words of caption corpora, and of Brown, into a visibility table.",
+    )
+    parser.add_argument(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="COCO or Visual Genome JSON, Flickr30k captions, ImageNet labels, a CSV with a "
+        "caption column, plain text or `word count` lines; gzip, zip or a folder of these",
+    )
+    parser.add_argument("--output-file", type=Path, default=Path("visibility.tsv.gz"))
+    args = parser.parse_args(arguments)
+    files = list(dict.fromkeys(file for path in args.files for file in _files(path)))
+    if args.output_file.resolve() in (file.resolve() for file in files):
+        raise MetaphorError(f"{args.output_file}: is also one of the files to count")
+
+    from metaphor_allennlp.lexicons.building import build_table  # NLTK is slow to import.
+
+    table = build_table(files)
+    table.save(args.output_file)
+    non_visual = len(table.brown.keys() - table.visual.keys())
+    print(
+        f"Saved {args.output_file}: {len(table.visual):,} words from the visual corpora, "
+        f"and {non_visual:,} that only Brown has"
+    )
+
+
+def _files(path: Path) -> list[Path]:
+    found = sorted(file for file in path.rglob("[!.]*") if file.is_file())
+    if not found and not path.is_file():
+        raise MetaphorError(f"{path}: {'the folder is empty' if path.is_dir() else 'no such file'}")
+    return found or [path]

@@ -1,0 +1,62 @@
+"""`allennlp data`."""
+
+import argparse
+
+from metaphor_allennlp.corpora import store
+from metaphor_allennlp.corpora.catalogue import CATALOGUE, CORPORA
+from metaphor_allennlp.corpora.named import FOLDED
+from metaphor_allennlp.errors import MetaphorError
+
+
+def main(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="allennlp data",
+        description="Named data is looked for in $METAPHOR_DATA, then in the cache, and is "
+        "downloaded if it is in neither.",
+    )
+    parser.add_argument("action", nargs="?", choices=("list", "fetch", "verify"), default="list")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="list and verify default to all")
+    args = parser.parse_args(arguments)
+    names = [name.lower().partition("/")[0] for name in args.names]
+    for name in names:
+        if name not in CATALOGUE:
+            raise MetaphorError(f"{name}: no such data name; choose from {', '.join(CATALOGUE)}")
+    if args.action == "verify":
+        _verify(names)
+    elif args.action == "fetch" and not names:
+        parser.error(f"say what to fetch: {', '.join(CATALOGUE)}")
+    else:
+        for name in names or CATALOGUE:
+            for file in CATALOGUE[name].files if args.action == "fetch" else ():
+                store.fetch(file)
+            print(_describe(name))
+
+
+def _describe(name: str) -> str:
+    entry = CATALOGUE[name]
+    present = [store.find(file) is not None for file in entry.files]
+    state = "present" if all(present) else "partly present" if any(present) else "not fetched"
+    lines = [f"{name} ({state}): {entry.about}"]
+    if name in FOLDED:
+        default = ", sample/train|dev|test" if name == "sample" else ""
+        lines.append(f"  names:  {name}, {name}/fold0..9/train|dev|test{default}")
+    elif name in CORPORA:
+        lines.append(f"  names:  {name}/{'|'.join(entry.parts)}")
+    return "\n".join([*lines, f"  credit: {entry.credit}", f"  terms:  {entry.terms}"])
+
+
+def _verify(names: list[str]) -> None:
+    """A file that is absent is a failure only if its set was asked for by name."""
+    failed = 0
+    for file in dict.fromkeys(f for name in names or CATALOGUE for f in CATALOGUE[name].files):
+        if store.find(file) is None:
+            print(f"absent  {file}")
+            failed += bool(names)
+            continue
+        try:
+            print(f"ok      {store.fetch(file)}")
+        except MetaphorError as error:
+            print(f"FAILED  {error}")
+            failed += 1
+    if failed:
+        raise MetaphorError(f"{failed} of the files could not be verified")

@@ -1,0 +1,76 @@
+"""The entry point. A subcommand's module is imported only when it is the one asked for."""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from metaphor_allennlp import __version__
+from metaphor_allennlp.errors import MetaphorError
+
+_OURS = {
+    "train": "train a model from a config",
+    "evaluate": "score a model on labelled data",
+    "predict": "mark the metaphors in a file of JSON lines",
+    "cross-validate": "train and score a config on ten folds",
+    "data": "list, fetch and verify the named data sets",
+    "build-visibility": "count caption corpora into a visibility table",
+}
+_STOCK = ("build-vocab", "cached-path", "count-instances", "diff", "find-lr", "print-results")
+
+
+def main() -> None:
+    stopped_by = signal.SIGINT
+
+    def terminate(*_: object) -> NoReturn:
+        nonlocal stopped_by
+        stopped_by = signal.SIGTERM
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGTERM, terminate)
+    try:
+        _dispatch(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("\nInterrupted.", file=sys.stderr)
+        sys.exit(128 + stopped_by)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except Exception as error:
+        if os.environ.get("ALLENNLP_DEBUG"):
+            raise
+        print(f"error: {describe(error)}", file=sys.stderr)
+        sys.exit(1)
+
+
+def describe(error: Exception) -> str:
+    """The error as one line, without characters that a terminal would act on."""
+    if isinstance(error, MetaphorError):
+        message = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    else:
+        message = f"{type(error).__name__}: {error} (ALLENNLP_DEBUG=1 shows where)"
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(message.split()))
+
+
+def _dispatch(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="allennlp", description="Find metaphorically used words in English text."
+    )
+    version = f"metaphor-allennlp {__version__} on AllenNLP 2.10.1"
+    parser.add_argument("--version", action="version", version=version)
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in (_OURS | dict.fromkeys(_STOCK, "AllenNLP's own command")).items():
+        subparsers.add_parser(name, help=summary)
+    if not arguments or arguments[0].startswith("-"):
+        parser.parse_args(arguments)
+        parser.print_help()
+    elif arguments[0] in _OURS:
+        module = arguments[0].replace("-", "_")
+        importlib.import_module(f"metaphor_allennlp.commands.{module}").main(arguments[1:])
+    else:  # AllenNLP also finds the subcommands that users' plugins add.
+        importlib.import_module("allennlp.commands").main("allennlp")

@@ -1,0 +1,1 @@
+"""File formats, named data sets and folds. Nothing here imports torch."""

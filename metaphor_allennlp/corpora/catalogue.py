@@ -1,0 +1,112 @@
+"""The named data sets and lexical resources: their files, credit and terms."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`parts` maps a part's name to its stored file; "" is the whole, if it is one file."""
+
+    about: str
+    credit: str
+    terms: str
+    parts: dict[str, str]
+    also_needs: tuple[str, ...] = field(default=())
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys([*self.parts.values(), *self.also_needs]))
+
+
+VUA_HEADER = "ets/2541.xml"
+ETS_CORPUS = "ets/vuamc_corpus_train.csv"
+ETS_TOKENS = "ets/naacl_flp_train_gold_labels/all_pos_tokens.csv"
+
+_VUA_TERMS = f"non-commercial use under the BNC Licence; the header {VUA_HEADER} goes with any copy"
+_NO_LICENCE = "no licence accompanies the copy"
+
+CORPORA = {
+    "mohx": Entry(
+        "647 short sentences, one verb labelled in each",
+        "Mohammad et al. 2016; subset by Shutova et al. 2016; formatted by Gao et al. 2018",
+        _NO_LICENCE,
+        {"": "mohx/MOH-X_formatted_svo_cleaned.csv"},
+    ),
+    "trofi": Entry(
+        "3,737 Wall Street Journal sentences, one verb labelled in each",
+        "Birke and Sarkar 2006; formatted by Gao et al. 2018",
+        _NO_LICENCE,
+        {"": "trofi/TroFi_formatted_all3737.csv"},
+    ),
+    "vua18": Entry(
+        "VU Amsterdam Metaphor Corpus, every token labelled",
+        "Steen et al. 2010; split by Leong et al. 2018 and Gao et al. 2018",
+        _VUA_TERMS,
+        {
+            "train": "vua_seq/VUA_seq_formatted_train.csv",
+            "dev": "vua_seq/VUA_seq_formatted_val.csv",
+            "test": "vua_seq/VUA_seq_formatted_test.csv",
+        },
+        (VUA_HEADER,),
+    ),
+    "vua18-melbert": Entry(
+        "vua18 with punctuation glued to the words, as MelBERT scores it",
+        "Steen et al. 2010; split by Leong et al. 2018 and Gao et al. 2018; Choi et al. 2021",
+        _VUA_TERMS,
+        {part: f"melbert/VUA18/{part}.tsv.gz" for part in ("train", "dev", "test")},
+        (VUA_HEADER,),
+    ),
+    "vua20": Entry(
+        "the 2020 shared task's VUA; dev and test score content words",
+        "Steen et al. 2010; split by Leong et al. 2020; Su et al. 2020; Choi et al. 2021",
+        f"{_VUA_TERMS}; shared-task files CC BY-SA 3.0",
+        {
+            "train": "melbert/VUA20/train.tsv.gz",
+            "dev": ETS_TOKENS,
+            "test": "melbert/VUA20/test.tsv.gz",
+            "train-full": "melbert/VUA20/train.tsv.gz",
+        },
+        (ETS_CORPUS, "vua_seq/VUA_seq_formatted_val.csv", VUA_HEADER),
+    ),
+    "vua-verb": Entry(
+        "the verbs of VUA",
+        "Steen et al. 2010; split by Leong et al. 2018 and Gao et al. 2018",
+        _VUA_TERMS,
+        {
+            "train": "vua_verb/VUA_formatted_train_noVAL.csv",
+            "dev": "vua_verb/VUA_formatted_val.csv",
+            "test": "vua_verb/VUA_formatted_test.csv",
+            "train-full": "vua_verb/VUA_formatted_train.csv",
+        },
+        (VUA_HEADER,),
+    ),
+    "sample": Entry(
+        "400 short sentences for trying things out, one verb labelled in each; not a benchmark",
+        "written for this package by a language model, and model-labelled",
+        "ships in the package",
+        {},
+    ),
+}
+
+LEXICONS = {
+    "glove-6b-50d": Entry(
+        "the 100,000 most frequent words of GloVe 6B, 50 wide, uncased",
+        "Pennington, Socher and Manning 2014",
+        "PDDL 1.0",
+        {"": "lexical/glove.6B.50d.100k.txt.gz"},
+    ),
+    "brown": Entry(
+        "the Brown corpus, for build-visibility",
+        "Francis and Kucera 1964; packaged by NLTK",
+        "non-commercial use",
+        {"": "lexical/nltk_data/corpora/brown.zip"},
+    ),
+    "stopwords": Entry(
+        "NLTK's 179 English stop words, for build-visibility",
+        "NLTK",
+        "no licence stated",
+        {"": "lexical/nltk_data/corpora/stopwords.zip"},
+    ),
+}
+
+CATALOGUE = CORPORA | LEXICONS

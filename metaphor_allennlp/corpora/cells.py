@@ -1,0 +1,103 @@
+"""The values in a row. A bad one raises ValueError with the cause; the caller adds the place."""
+
+import ast
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from os.path import commonprefix
+from typing import Any
+
+MAX_WORDS = 5000
+
+_METAPHOR = {"1", "1.0", "1,0", "true", "yes", "metaphor", "metaphorical", "nonliteral"}
+_LITERAL = {"0", "0.0", "0,0", "false", "no", "literal"}
+_LABELS = {
+    **dict.fromkeys(_METAPHOR | {"b-metaphor", "i-metaphor"}, 1),
+    **dict.fromkeys(_LITERAL | {"o"}, 0),
+}
+
+
+def is_label(value: Any) -> bool:
+    return str(value).strip().lower() in _LABELS
+
+
+def parse_label(value: Any) -> int:
+    if not is_label(value):
+        cause = "the label is missing" if value in (None, "") else f"{value!r} is not a label"
+        raise ValueError(f"{cause}; use 1 or 0, true or false, yes or no, metaphor or literal")
+    return _LABELS[str(value).strip().lower()]
+
+
+def is_index(value: Any) -> bool:
+    return re.fullmatch(r"-?\d{1,9}([.,]0+)?", str(value).strip()) is not None
+
+
+def parse_index(value: Any, words: Sequence[str]) -> int:
+    if not is_index(value):
+        raise ValueError(f"the target index {value!r} is not a whole number")
+    index = int(re.split("[.,]", str(value))[0])
+    if not 0 <= index < len(words):
+        raise ValueError(
+            f"the target index {index} is out of range for a sentence of {len(words)} words "
+            "(the first word is 0, and words are split at spaces)"
+        )
+    return index
+
+
+def parse_words(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str):
+        words = _split(value)
+    elif isinstance(value, list) and all(isinstance(word, str) for word in value):
+        words = tuple(value)
+    else:
+        raise ValueError("the sentence must be text, or a list of words")
+    check_length(len(words))
+    return words
+
+
+@lru_cache(maxsize=1)  # Files with one target a row repeat the sentence; its rows share one tuple.
+def _split(sentence: str) -> tuple[str, ...]:
+    return tuple(sentence.split())
+
+
+def check_length(words: int) -> None:
+    if words > MAX_WORDS:
+        raise ValueError(f"the sentence has {words:,} words, and the limit is {MAX_WORDS:,}")
+
+
+def parse_list(value: Any, name: str, words: Sequence[str]) -> list[Any]:
+    """One value a word: a list, a Python list literal, or values between spaces."""
+    if isinstance(value, str):
+        try:
+            value = ast.literal_eval(value) if value.startswith("[") else value.split()
+        except (ValueError, SyntaxError, RecursionError, MemoryError) as error:
+            raise ValueError(f"the {name} are not a well-formed list") from error
+    if not isinstance(value, list):
+        raise ValueError(f"the {name} must be a list, with one for each word")
+    if len(value) != len(words):
+        raise ValueError(f"{len(value)} {name} for {len(words)} words")
+    return value
+
+
+def bare(word: str) -> str:
+    """The word in lower case, with a straight apostrophe and no punctuation around it."""
+    lower = word.lower().replace("\u2019", "'")
+    core = re.search(r"\w(.*\w)?", lower)
+    return core.group() if core else lower
+
+
+def resembles(word: str, target: str) -> bool:
+    """Whether `word` could be `target` or a regular inflection of it."""
+    word, target = bare(word), bare(target)
+    shared = len(commonprefix([word, target]))
+    return word == target or (shared >= max(2, len(target) - 1) and len(word) <= len(target) + 4)
+
+
+def find_word(target: str, words: Sequence[str]) -> int:
+    exact = [index for index, word in enumerate(words) if bare(word) == bare(target)]
+    found = exact or [index for index, word in enumerate(words) if resembles(word, target)]
+    if not found:
+        raise ValueError(f"the target {target!r} is not in the sentence; give a target_index")
+    if len(found) > 1:
+        raise ValueError(f"the target {target!r} could be any of words {found}; give target_index")
+    return found[0]

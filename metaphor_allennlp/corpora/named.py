@@ -1,0 +1,82 @@
+"""DATA, which is a file or a name, to sentences."""
+
+import difflib
+from pathlib import Path
+
+from metaphor_allennlp.corpora import folds, shared_task, store
+from metaphor_allennlp.corpora.catalogue import (
+    CORPORA,
+    ETS_CORPUS,
+    ETS_TOKENS,
+    LEXICONS,
+    VUA_HEADER,
+)
+from metaphor_allennlp.corpora.formats import read_file
+from metaphor_allennlp.corpora.sentence import Sentence
+from metaphor_allennlp.corpora.text import read_text
+from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.storage import RESOURCES
+
+FOLDED = ("mohx", "trofi", "sample")
+
+
+def parts_of(corpus: str) -> list[str]:
+    if corpus not in FOLDED:
+        return list(CORPORA[corpus].parts)
+    by_fold = [f"fold{fold}/{part}" for fold in range(folds.FOLD_COUNT) for part in folds.PARTS]
+    return ["", *by_fold, *(folds.PARTS if corpus == "sample" else ())]
+
+
+def read_sentences(data: str | Path) -> list[Sentence]:
+    """One Sentence for each row of a file or of a named data set. A file wins over a name."""
+    path = Path(data).expanduser()
+    name = str(data).strip().rstrip("/").lower()
+    names = [f"{corpus}/{part}".rstrip("/") for corpus in CORPORA for part in parts_of(corpus)]
+    if path.exists() and not path.is_dir():
+        return read_file(path)
+    if name in names:
+        corpus, _, part = name.partition("/")
+        return _read_named(corpus, part)
+    if path.is_dir():
+        raise MetaphorError(f"{data}: is a folder, and a file or a data name is needed here")
+    close = difflib.get_close_matches(name, names, n=1, cutoff=0.55)
+    hint = f"did you mean {close[0]}? " if close and not path.suffix else ""
+    raise MetaphorError(f"{data}: no such file or data name; {hint}`allennlp data` lists the names")
+
+
+def lexicon_path(name: str) -> Path:
+    """The file for the path or the name of a lexical resource."""
+    path = Path(name).expanduser()
+    if not path.is_file() and name in LEXICONS:
+        return store.fetch(LEXICONS[name].parts[""])
+    if not path.exists():
+        raise MetaphorError(f"{name}: no such file or data name; `allennlp data` lists the names")
+    return path
+
+
+def _read_named(corpus: str, part: str) -> list[Sentence]:
+    entry = CORPORA[corpus]
+    if corpus in FOLDED:
+        whole = RESOURCES / "sample.tsv" if corpus == "sample" else store.fetch(entry.parts[""])
+        rows = read_file(whole)
+        if not part:
+            return rows
+        fold, _, role = part.rpartition("/")
+        number = int(fold.removeprefix("fold") or 0)
+        return folds.select(rows, folds.make_folds(rows, "gao"), number, role)
+
+    if store.find(entry.parts[part]) is None:
+        store.fetch(VUA_HEADER)  # The corpus's terms ask that it go with every copy.
+    if corpus == "vua20" and part in ("train", "dev"):
+        return _vua20_without_overlap(part)
+    return read_file(store.fetch(entry.parts[part]))
+
+
+def _vua20_without_overlap(part: str) -> list[Sentence]:
+    """VUA-20 has no dev set. Ours is VUA-18's dev sentences, which its training set gives up."""
+    held_out = {sentence.id for sentence in _read_named("vua18", "dev")}
+    if part == "train":
+        return [row for row in _read_named("vua20", "train-full") if row.id not in held_out]
+    tokens = store.fetch(ETS_TOKENS)
+    rows = shared_task.parse_token_list(read_text(tokens), tokens, [store.fetch(ETS_CORPUS)])
+    return [row for row in rows if row.id in held_out]

@@ -1,0 +1,70 @@
+"""TokenIndexers that need no vocabulary, so they treat seen and unseen words alike."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+from allennlp.data import Token, TokenIndexer, Vocabulary
+from allennlp.data.token_indexers.token_indexer import IndexedTokenList
+
+from metaphor_allennlp import hub
+from metaphor_allennlp.corpora.cells import bare
+
+
+def word_key(word: str) -> int:
+    """A positive 63-bit hash that stands for the word in tensors. Archives depend on its values."""
+    digest = hashlib.blake2b(word.encode("utf-8", "surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, "big") >> 1 or 1
+
+
+@lru_cache(maxsize=1 << 16)
+def _form_keys(word: str) -> tuple[int, int, int]:
+    return word_key(word), word_key(word.lower()), word_key(bare(word))
+
+
+def word_pieces(model_name: str, words: Sequence[str]) -> list[list[int]]:
+    """The piece ids of each word. A word that has none, being empty or invisible, is unknown."""
+    tokenizer = hub.load_tokenizer(model_name)
+    encodable = [word.encode("utf-8", "replace").decode("utf-8") for word in words]
+    encoding = tokenizer(
+        encodable, is_split_into_words=True, add_special_tokens=False, verbose=False
+    )
+    pieces: list[list[int]] = [[] for _ in words]
+    for word, piece in zip(encoding.word_ids(), encoding["input_ids"], strict=True):
+        pieces[word].append(piece)
+    return [ids or [tokenizer.unk_token_id] for ids in pieces]
+
+
+class _VocabularyFreeIndexer(TokenIndexer):
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        """There is no vocabulary to count into."""
+
+    def get_empty_token_list(self) -> IndexedTokenList:
+        return self.tokens_to_indices([], Vocabulary.empty())
+
+
+@TokenIndexer.register("word_keys")
+class WordKeysIndexer(_VocabularyFreeIndexer):
+    """Keys of each word as written, in lower case, and without its punctuation, for look-ups."""
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        keys = [_form_keys(token.text) for token in tokens]
+        return {name: [key[i] for key in keys] for i, name in enumerate(("exact", "lower", "bare"))}
+
+
+@TokenIndexer.register("word_pieces")
+class WordPiecesIndexer(_VocabularyFreeIndexer):
+    """An encoder's piece ids, without special pieces, and how many of them each word has."""
+
+    def __init__(self, model_name: str) -> None:
+        super().__init__()
+        self._model_name = model_name
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        words = [token.text for token in tokens]
+        pieces = word_pieces(self._model_name, words) if words else []
+        return {
+            "piece_ids": [piece for word in pieces for piece in word],
+            "piece_counts": [len(word) for word in pieces],
+            "mask": [True] * len(pieces),
+        }

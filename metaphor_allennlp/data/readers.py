@@ -1,0 +1,107 @@
+"""The two tasks. Each reader takes every file format and data name."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.data import DatasetReader, Field, Instance, Token, TokenIndexer
+from allennlp.data.fields import MetadataField, SequenceLabelField, TensorField, TextField
+from allennlp.data.token_indexers import SingleIdTokenIndexer
+
+from metaphor_allennlp.corpora.named import read_sentences
+from metaphor_allennlp.corpora.sentence import Sentence, merge_targets
+from metaphor_allennlp.errors import MetaphorError
+
+Offsets = Sequence[tuple[int, int]]
+
+# The values of Token.type_id from the target reader. 0 is padding.
+CONTEXT, TARGET = 1, 2
+
+
+def offsets_when_joined(words: Sequence[str]) -> Offsets:
+    """Where each word stands in `" ".join(words)`."""
+    shape = " ".join("x" * len(word) for word in words)
+    starts = [0, *(space.end() for space in re.finditer(" ", shape))]
+    return [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
+
+
+class _MetaphorReader(DatasetReader):
+    def __init__(self, token_indexers: dict[str, TokenIndexer] | None = None, **kwargs: Any):
+        super().__init__(**kwargs)
+        self._token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
+        self.needs_labels = True  # Predictors turn this off.
+
+    def _read(self, file_path: str | Path) -> Iterator[Instance]:
+        rows = read_sentences(file_path)
+        labels = [target.label for row in rows for target in row.targets]
+        if self.needs_labels and (not labels or None in labels):
+            raise MetaphorError(
+                f"{file_path}: training and scoring need a label for every target, and "
+                f"{labels.count(None)} of {len(labels)} have none; name that column `label`"
+            )
+        yield from self._instances(rows)
+
+    def _instances(self, rows: list[Sentence]) -> Iterable[Instance]:
+        raise NotImplementedError
+
+    def apply_token_indexers(self, instance: Instance) -> None:
+        instance["tokens"].token_indexers = self._token_indexers
+
+    @staticmethod
+    def _text_fields(tokens: list[Token], offsets: Offsets | None) -> dict[str, Field]:
+        words = [token.text for token in tokens]
+        metadata = {"words": words, "offsets": offsets or offsets_when_joined(words)}
+        return {"tokens": TextField(tokens), "metadata": MetadataField(metadata)}
+
+
+@DatasetReader.register("metaphor_sequence")
+class SequenceReader(_MetaphorReader):
+    """One instance a sentence. `tags` is 1 for a metaphor, and `annotated` says what to score."""
+
+    def _instances(self, rows: list[Sentence]) -> Iterator[Instance]:
+        for sentence in merge_targets(rows):
+            if sentence.targets:
+                labels = {t.index: t.label for t in sentence.targets if t.label is not None}
+                aligned = [labels.get(index) for index in range(len(sentence.words))]
+                yield self.text_to_instance(sentence.words, aligned if labels else None)
+
+    def text_to_instance(
+        self,
+        words: Sequence[str],
+        labels: Sequence[int | None] | None = None,
+        offsets: Offsets | None = None,
+    ) -> Instance:
+        fields = self._text_fields([Token(word) for word in words], offsets)
+        if labels is not None:
+            fields["tags"] = SequenceLabelField([label or 0 for label in labels], fields["tokens"])
+            annotated = torch.tensor([label is not None for label in labels])
+            fields["annotated"] = TensorField(annotated, padding_value=False)
+        return Instance(fields)
+
+
+@DatasetReader.register("metaphor_target")
+class TargetReader(_MetaphorReader):
+    """One instance a target word. Its token has `type_id` 2, and the others have 1."""
+
+    def _instances(self, rows: list[Sentence]) -> Iterator[Instance]:
+        for row in rows:
+            for target in row.targets:
+                yield self.text_to_instance(row.words, target.index, target.label, target.pos)
+
+    def text_to_instance(
+        self,
+        words: Sequence[str],
+        target_index: int,
+        label: int | None = None,
+        pos: str | None = None,
+        offsets: Offsets | None = None,
+    ) -> Instance:
+        tokens = [Token(word, type_id=CONTEXT) for word in words]
+        tokens[target_index] = Token(words[target_index], type_id=TARGET, pos_=pos)
+        fields = self._text_fields(tokens, offsets)
+        fields["target_index"] = TensorField(torch.tensor(target_index))
+        if label is not None:
+            fields["label"] = TensorField(torch.tensor(label))
+        return Instance(fields)

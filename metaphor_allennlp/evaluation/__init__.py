@@ -1,0 +1,1 @@
+"""Scores. Nothing here imports torch."""

@@ -1,0 +1,1 @@
+"""Configs, runs, archives and cross-validation."""

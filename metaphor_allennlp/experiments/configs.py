@@ -1,0 +1,73 @@
+"""Finds and evaluates Jsonnet configs."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import _jsonnet
+from allennlp.common.params import with_overrides
+
+from metaphor_allennlp.corpora.text import read_text
+from metaphor_allennlp.errors import MetaphorError
+
+Config = dict[str, Any]
+
+DATA_KEYS = {"train": "train_data_path", "dev": "validation_data_path", "test": "test_data_path"}
+
+_PACKAGE = Path(__file__).parent.parent
+_IN_WHEEL = _PACKAGE / "training_config"
+SHIPPED = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "training_config"
+
+
+def find_config(name: str) -> Path:
+    """The file, or else the shipped config that `training_config/NAME.jsonnet` stands for."""
+    path = Path(name).expanduser()
+    if path.is_file():
+        return path
+    if path.parent != Path("training_config"):
+        raise MetaphorError(f"{name}: no such config file")
+    if not (SHIPPED / path.name).is_file():
+        shipped = ", ".join(sorted(config.stem for config in SHIPPED.glob("*.jsonnet")))
+        raise MetaphorError(f"{name}: no such config file; the shipped ones are {shipped}")
+    return SHIPPED / path.name
+
+
+def parse_overrides(overrides: str) -> Config:
+    return _evaluate("--overrides", overrides) if overrides.strip() else {}
+
+
+def read_config(path: Path, overrides: Config | None = None, seed: int | None = None) -> Config:
+    """A user's config can import the shipped ones from anywhere, as `training_config/...`."""
+    config = _evaluate(str(path), read_text(path))
+    if seed is not None:
+        config |= dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
+    try:
+        return with_overrides(config, overrides or {})
+    except ValueError as error:
+        raise MetaphorError(f"--overrides do not fit {path}: {error}") from error
+
+
+def pretrained_inputs(config: Any) -> list[str]:
+    """The encoders and lexicon files that a config names."""
+    found = []
+    for key, value in config.items() if isinstance(config, dict) else ():
+        named = key in ("model_name", "pretrained_file") and isinstance(value, str)
+        found += [value] if named else pretrained_inputs(value)
+    return sorted(set(found))
+
+
+def _evaluate(source: str, code: str) -> Config:
+    # As in AllenNLP, std.extVar reads the environment.
+    environment = {k: v for k, v in os.environ.items() if not re.search("[\ud800-\udfff]", k + v)}
+    folders = [str(SHIPPED), str(SHIPPED.parent)]
+    try:
+        result = _jsonnet.evaluate_snippet(source, code, ext_vars=environment, jpathdir=folders)
+    except RuntimeError as error:
+        cause = " at ".join(" ".join(line.split()) for line in str(error).splitlines()[:2])
+        raise MetaphorError(f"{source}: not valid Jsonnet: {cause}") from error
+    config = json.loads(result)
+    if not isinstance(config, dict):
+        raise MetaphorError(f"{source}: must be an object, in braces")
+    return config

@@ -1,0 +1,88 @@
+"""One training run, in a folder of its own."""
+
+import copy
+import itertools
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import filelock
+from allennlp.commands import train as stock
+from allennlp.common import Params
+from allennlp.training.util import create_serialization_dir
+
+from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.experiments.archives import ARCHIVE, FORMAT_FILE, write_archive
+from metaphor_allennlp.experiments.configs import DATA_KEYS, Config, pretrained_inputs
+from metaphor_allennlp.storage import format_stamp, read_json, write_json
+
+METRICS = "metrics.json"
+
+
+def run_folders(name: str) -> Iterator[Path]:
+    yield Path("runs", name)
+    yield from (Path("runs", f"{name}-{number}") for number in itertools.count(2))
+
+
+def claim_folder(name: str) -> Path:
+    """Make the first of runs/NAME, runs/NAME-2, ... that does not exist yet."""
+    folders = run_folders(name)
+    while True:
+        folder = next(folders)
+        folder.parent.mkdir(exist_ok=True)
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            continue
+        return folder
+
+
+@contextmanager
+def exclusive_use(folder: Path) -> Iterator[None]:
+    """Keep a second process out of the folder. The lock ends with the process that holds it."""
+    try:
+        lock = filelock.FileLock(folder / ".lock").acquire(blocking=False)
+    except filelock.Timeout as error:
+        raise MetaphorError(f"{folder}: another run is using this folder") from error
+    with lock:
+        yield
+
+
+def is_finished(folder: Path) -> bool:
+    """`train` adds the format stamp to the metrics as its last step."""
+    try:
+        return "format_version" in read_json(folder / METRICS)
+    except (FileNotFoundError, MetaphorError):
+        return False
+
+
+def train(
+    config: Config, folder: Path, recover: bool = False, note: str | None = None, **options: Any
+) -> dict[str, Any]:
+    """AllenNLP's training, which takes `options`. Returns what is written to metrics.json."""
+    params = Params(copy.deepcopy(config))
+    create_serialization_dir(params, folder, recover, force=False)
+    if is_finished(folder):
+        return read_json(folder / METRICS)
+    with exclusive_use(folder):
+        write_json(folder / "config.json", config)
+        write_json(folder / FORMAT_FILE, format_stamp("model"))
+        try:
+            with patch.object(stock, "archive_model", write_archive):
+                stock.train_model(params, folder, recover=True, **options)
+        except Exception:
+            if not recover and not any(folder.glob("*.th")):  # Nothing was learned: free the name.
+                shutil.rmtree(folder)
+            raise
+        if not (folder / ARCHIVE).exists():  # A dry run.
+            return {}
+        metrics = read_json(folder / METRICS) | format_stamp("model")
+        metrics["data"] = {part: config[key] for part, key in DATA_KEYS.items() if key in config}
+        metrics["pretrained"] = pretrained_inputs(config)
+        write_json(folder / METRICS, metrics | ({"note": note} if note else {}))
+        for checkpoint in folder.glob("*_state_e*.th"):
+            checkpoint.unlink()
+    return read_json(folder / METRICS)

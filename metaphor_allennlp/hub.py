@@ -1,0 +1,98 @@
+"""Pretrained encoders, named as `name`, `name@revision` or a folder."""
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub
+import torch
+import transformers
+
+from metaphor_allennlp.errors import MetaphorError
+
+_WEIGHTS = "model*.safetensors"
+_FILES = ["config.json", "tokenizer*.json", "vocab.*", "merges.txt", "*.model", f"{_WEIGHTS}*"]
+_PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
+
+
+@cache
+def encoder_folder(model_name: str) -> Path:
+    """The encoder's files. The hub is asked only if they are not on this machine."""
+    if Path(model_name).expanduser().is_dir():
+        folder = Path(model_name).expanduser()
+    else:
+        name, _, revision = model_name.partition("@")
+        options: dict[str, Any] = {"revision": revision or None, "allow_patterns": _FILES}
+        with suppress(OSError, ValueError):
+            cached = Path(huggingface_hub.snapshot_download(name, local_files_only=True, **options))
+            if _is_whole(cached):
+                return cached
+        try:
+            folder = Path(huggingface_hub.snapshot_download(name, **options))
+        except Exception as error:  # The hub client's errors share no narrower base.
+            raise MetaphorError(
+                f"encoder {model_name}: not a folder, not in the hub's cache, and downloading it "
+                f"failed ({type(error).__name__}); check the name and the network, or set "
+                "model_name to a folder that holds a copy"
+            ) from error
+    if not _is_whole(folder):
+        raise MetaphorError(f"encoder {model_name}: needs config.json and model.safetensors")
+    return folder
+
+
+def _is_whole(folder: Path) -> bool:
+    return (folder / "config.json").is_file() and any(folder.glob(_WEIGHTS))
+
+
+def encoder_revision(model_name: str) -> str:
+    """The hub's commit, or for the user's own folder a digest of its config and weights."""
+    folder = encoder_folder(model_name)
+    if not Path(model_name).expanduser().is_dir():
+        return folder.name
+    digest = hashlib.sha256()
+    for path in [folder / "config.json", *sorted(folder.glob(_WEIGHTS))]:
+        with path.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()
+
+
+def load_config(model_name: str) -> Any:
+    folder = encoder_folder(model_name)
+    return transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+
+
+@cache
+def load_tokenizer(model_name: str) -> Any:
+    """Each word gets its leading space, and a `[SEP]` or `<s>` in a user's text stays text."""
+    return transformers.AutoTokenizer.from_pretrained(
+        encoder_folder(model_name),
+        add_prefix_space=True,
+        split_special_tokens=True,
+        trust_remote_code=False,
+    )
+
+
+def load_encoder(model_name: str, dtype: torch.dtype = torch.float32) -> Any:
+    # Loading may draw random numbers, and when it happens depends on what is cached.
+    with torch.random.fork_rng(devices=[]):
+        encoder = transformers.AutoModel.from_pretrained(
+            encoder_folder(model_name), dtype=dtype, use_safetensors=True, trust_remote_code=False
+        )
+    if hasattr(encoder, "pooler"):
+        encoder.pooler = None
+    return encoder
+
+
+def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
+    """`auto` is bfloat16 only where the hardware has it: emulated, it is slower than float32."""
+    if precision in _PRECISIONS:
+        return _PRECISIONS[precision]
+    if precision != "auto":
+        raise MetaphorError(f"precision must be auto, float32 or bfloat16, not {precision!r}")
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32

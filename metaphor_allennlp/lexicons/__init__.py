@@ -1,0 +1,1 @@
+"""Facts about words out of context. Nothing here imports torch."""

@@ -1,0 +1,1 @@
+"""TokenEmbedders and the other parts that models are made of."""

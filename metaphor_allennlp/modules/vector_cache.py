@@ -1,0 +1,63 @@
+"""A store of float16 arrays on disk, shared by every run on the machine."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import diskcache
+import numpy
+import torch
+
+from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.storage import cache_folder
+
+_DEFAULT_GIGABYTES = "5"
+
+
+class VectorCache:
+    """Past `$METAPHOR_CACHE_GB`, the oldest entries go.
+
+    Each entry is one SQLite transaction, so a kill or a second run cannot leave half of one. An
+    entry that fails its checksum counts as missing.
+    """
+
+    def __init__(self) -> None:
+        self._folder = cache_folder() / "encodings"
+        gigabytes = os.environ.get("METAPHOR_CACHE_GB") or _DEFAULT_GIGABYTES
+        try:
+            limit = int(float(gigabytes) * 1e9)
+        except (ValueError, OverflowError) as error:
+            raise MetaphorError(f"METAPHOR_CACHE_GB must be a number, not {gigabytes!r}") from error
+        with self._explained():
+            self._store = diskcache.Cache(
+                str(self._folder), size_limit=limit, disk_min_file_size=1 << 29, sqlite_mmap_size=0
+            )
+
+    def get(self, key: str) -> torch.Tensor | None:
+        """The flat array stored under the key."""
+        with self._explained():
+            entry = self._store.get(key, retry=True)
+        if entry is None or entry[:4] != _checksum(memoryview(entry)[4:]):
+            return None
+        return torch.from_numpy(numpy.frombuffer(entry, numpy.float16, offset=4).copy())
+
+    def put(self, key: str, vectors: torch.Tensor) -> None:
+        content = vectors.half().cpu().numpy().tobytes()
+        with self._explained():
+            self._store.set(key, _checksum(content) + content, retry=True)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise MetaphorError(
+                f"{self._folder}: the encoder cache cannot be used ({error}); delete that folder, "
+                "or set METAPHOR_CACHE to one that can be written to"
+            ) from error
+
+
+def _checksum(content: bytes | memoryview) -> bytes:
+    return zlib.crc32(content).to_bytes(4, "big")

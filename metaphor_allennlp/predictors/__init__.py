@@ -1,0 +1,1 @@
+"""Predictors: a JSON object with a sentence in, a prediction out."""

@@ -1,0 +1,68 @@
+"""Where files are kept, how they are written safely, and the versions of their formats."""
+
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from metaphor_allennlp.errors import MetaphorError
+
+RESOURCES = Path(__file__).parent / "resources"
+
+# Described in docs/formats.md. A release opens every version up to its own.
+FORMAT_VERSIONS = {"model": 1, "cross-validation": 1, "predictions": 1, "visibility-table": 1}
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("METAPHOR_CACHE")
+    return Path(chosen or platformdirs.user_cache_dir("metaphor-allennlp")).expanduser()
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Give a path to write to, which becomes `path` only if the block ends without an error."""
+    if path.is_dir():
+        raise MetaphorError(f"{path}: is a folder, and a file name is needed here")
+    if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+        yield path
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: Any) -> None:
+    with written_whole(path) as partial:
+        partial.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise MetaphorError(f"{path}: not valid JSON ({error})") from error
+
+
+def format_stamp(kind: str) -> dict[str, Any]:
+    return {"format": kind, "format_version": FORMAT_VERSIONS[kind]}
+
+
+def check_format(stamp: Any, kind: str, source: object) -> None:
+    version = stamp.get("format_version") if isinstance(stamp, dict) else None
+    if not isinstance(version, int) or stamp.get("format") != kind:
+        raise MetaphorError(f"{source}: not in the {kind} format")
+    if version > FORMAT_VERSIONS[kind]:
+        raise MetaphorError(
+            f"{source}: has version {version} of the {kind} format, and this release reads up to "
+            f"version {FORMAT_VERSIONS[kind]}; upgrade metaphor-allennlp"
+        )

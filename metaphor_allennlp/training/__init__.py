@@ -1,0 +1,1 @@
+"""Additions to the AllenNLP trainer."""

@@ -1,0 +1,73 @@
+"""AllenNLP's trainer, made to end with the same weights whether or not it was interrupted."""
+
+import random
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.training import GradientDescentTrainer, Trainer
+
+from metaphor_allennlp.storage import written_whole
+
+
+@contextmanager
+def averaged_weights(trainer: GradientDescentTrainer) -> Iterator[None]:
+    """Within this, the model has the weights that validation sees: the moving average, if any."""
+    average = trainer._moving_average
+    if average is not None:
+        average.assign_average_value()
+    try:
+        yield
+    finally:
+        if average is not None:
+            average.restore()
+
+
+@Trainer.register("resumable", constructor="from_partial_objects")
+class ResumableTrainer(GradientDescentTrainer):
+    """Takes `gradient_descent`'s arguments.
+
+    AllenNLP's checkpoints hold no random state, so the order of batches is seeded by the epoch,
+    and dropout by the step.
+    """
+
+    def train(self) -> dict[str, Any]:
+        self._seed = f"{torch.initial_seed()}/{self._rank}"
+        return super().train()
+
+    def _train_epoch(self, epoch: int) -> dict[str, float]:
+        random.seed(f"{self._seed}/{epoch}")
+        self._seeded_step = -1
+        return super()._train_epoch(epoch)
+
+    def batch_outputs(self, batch: dict[str, Any], for_training: bool) -> dict[str, torch.Tensor]:
+        if for_training and self._seeded_step != self._total_batches_completed:
+            self._seeded_step = self._total_batches_completed
+            torch.manual_seed(random.Random(f"{self._seed}/{self._seeded_step}").getrandbits(63))
+        return super().batch_outputs(batch, for_training)
+
+    def _save_model_state(self, path: str) -> None:
+        with written_whole(Path(path)) as partial, partial.open("wb") as file:
+            torch.save(self.model.state_dict(), file)
+
+    def _maybe_restore_checkpoint(self) -> None:
+        folder = Path(self._serialization_dir)
+        for model_state in folder.glob("model_state_*.th"):
+            pair = (model_state, folder / model_state.name.replace("model", "training"))
+            if not all(zipfile.is_zipfile(path) for path in pair):  # Killed while writing it.
+                for path in pair:
+                    path.unlink(missing_ok=True)
+        super()._maybe_restore_checkpoint()
+        if self._start_after_epochs_completed == 0:
+            return
+        # An epoch's checkpoint is written before best.th, and names the one before it.
+        self._best_model_filename = str(folder / "best.th")
+        at_end_of_epoch = self._start_after_batches_in_epoch_completed == 0
+        if at_end_of_epoch and self._metric_tracker.is_best_so_far() and self._primary:
+            with averaged_weights(self):
+                self._save_model_state(self._best_model_filename)
+        if self._metric_tracker.should_stop_early():
+            self._num_epochs = self._start_after_epochs_completed
