@@ -74,11 +74,16 @@ def load_tokenizer(model_name: str) -> Any:
     )
 
 
-def load_encoder(model_name: str, dtype: torch.dtype = torch.float32) -> Any:
+def load_encoder(model_name: str, dtype: torch.dtype = torch.float32, **settings: Any) -> Any:
+    """`settings` change the encoder's own config."""
     # Loading may draw random numbers, and when it happens depends on what is cached.
     with torch.random.fork_rng(devices=[]):
         encoder = transformers.AutoModel.from_pretrained(
-            encoder_folder(model_name), dtype=dtype, use_safetensors=True, trust_remote_code=False
+            encoder_folder(model_name),
+            dtype=dtype,
+            use_safetensors=True,
+            trust_remote_code=False,
+            **settings,
         )
     if hasattr(encoder, "pooler"):
         encoder.pooler = None

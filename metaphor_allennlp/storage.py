@@ -15,7 +15,13 @@ from metaphor_allennlp.errors import MetaphorError
 RESOURCES = Path(__file__).parent / "resources"
 
 # Described in docs/formats.md. A release opens every version up to its own.
-FORMAT_VERSIONS = {"model": 1, "cross-validation": 1, "predictions": 1, "visibility-table": 1}
+FORMAT_VERSIONS = {
+    "model": 1,
+    "cross-validation": 1,
+    "predictions": 1,
+    "visibility-table": 1,
+    "regressors": 1,
+}
 
 
 def cache_folder() -> Path:

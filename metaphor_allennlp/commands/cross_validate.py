@@ -45,7 +45,9 @@ def main(arguments: list[str]) -> None:
 
 def _print_fold(chosen: dict[str, Any], best: dict[str, Any]) -> None:
     rates = ", ".join(f"{name} {chosen[name]:.3f}" for name in RATES)
-    print(f"fold {chosen['fold']}: {rates} (literature's protocol: f1 {best['f1']:.3f})", flush=True)
+    print(
+        f"fold {chosen['fold']}: {rates} (literature's protocol: f1 {best['f1']:.3f})", flush=True
+    )
 
 
 def _means(metrics: dict[str, Any]) -> str:

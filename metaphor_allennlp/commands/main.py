@@ -17,11 +17,14 @@ _OURS = {
     "cross-validate": "train and score a config on ten folds",
     "data": "list, fetch and verify the named data sets",
     "build-visibility": "count caption corpora into a visibility table",
+    "export-regressors": "save a run's sensorimotor regressors for other configs to use",
 }
 _STOCK = ("build-vocab", "cached-path", "count-instances", "diff", "find-lr", "print-results")
 
 
 def main() -> None:
+    # Asks torch for huge pages: faulting in a large tensor 4 kB at a time slows every step.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1" if sys.platform == "linux" else "0")
     stopped_by = signal.SIGINT
 
     def terminate(*_: object) -> NoReturn:

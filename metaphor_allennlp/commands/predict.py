@@ -42,7 +42,9 @@ def main(arguments: list[str]) -> None:
             filled = [instance for instance in batch if instance is not None]
             results = iter(predictor.predict_batch_instance(filled) if filled else [])
             for instance in batch:
-                line = predictor.dump_line(empty_prediction() if instance is None else next(results))
+                line = predictor.dump_line(
+                    empty_prediction() if instance is None else next(results)
+                )
                 for output in outputs:
                     output.write(line)
 

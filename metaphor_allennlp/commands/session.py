@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import huggingface_hub.utils
+import torch
 import transformers
 from allennlp.commands import ArgumentParserWithDefaults, Subcommand
 from allennlp.common import Tqdm, plugins
@@ -46,9 +48,8 @@ def start(args: argparse.Namespace) -> None:
         Tqdm.tqdm = staticmethod(_no_bar)
         gradient_descent_trainer.DEFAULT_CALLBACKS = (Progress,)
     transformers.logging.disable_progress_bar()
-    import huggingface_hub.utils
-
     huggingface_hub.utils.enable_progress_bars()  # The line above also hid the encoder's download.
+    torch.set_flush_denormal(True)  # Adam's averages decay into that range, which is very slow.
     plugins.import_plugins()
     for package in args.include_package:
         import_module_and_submodules(package)

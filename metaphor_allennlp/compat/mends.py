@@ -1,4 +1,4 @@
-"""Bridges what has changed in Python, transformers and the hub client since AllenNLP 2.10.1."""
+"""Bridges what has changed in Python, torch, transformers and the hub since AllenNLP 2.10.1."""
 
 import warnings
 from types import UnionType
@@ -23,6 +23,11 @@ class _AdamW(torch.optim.AdamW):
         super().__init__(*args, **kwargs)
 
 
+class _ReduceLROnPlateau(torch.optim.lr_scheduler.ReduceLROnPlateau):
+    def __init__(self, *args: Any, verbose: bool = False, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+
+
 def _encode_plus(tokenizer: Any, *args: Any, **kwargs: Any) -> Any:
     return tokenizer(*args, **kwargs)
 
@@ -38,6 +43,8 @@ def before_import() -> None:
     # transformers replaces its own entry in sys.modules, so the name goes on the module's class.
     lazy_module: Any = type(transformers)
     lazy_module.AdamW = _AdamW
+    schedulers: Any = torch.optim.lr_scheduler
+    schedulers.ReduceLROnPlateau = _ReduceLROnPlateau
     tokenizers = transformers.PreTrainedTokenizerBase
     tokenizers.encode_plus = _encode_plus
     tokenizers.build_inputs_with_special_tokens = _with_special_tokens

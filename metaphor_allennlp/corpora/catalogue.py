@@ -95,6 +95,12 @@ LEXICONS = {
         "PDDL 1.0",
         {"": "lexical/glove.6B.50d.100k.txt.gz"},
     ),
+    "lancaster": Entry(
+        "the Lancaster norms: 11 sensorimotor strengths for each of 39,707 words",
+        "Lynott, Connell, Brysbaert, Brand and Carney 2020",
+        "CC BY 4.0",
+        {"": "lexical/lancaster_sensorimotor_means.csv.gz"},
+    ),
     "brown": Entry(
         "the Brown corpus, for build-visibility",
         "Francis and Kucera 1964; packaged by NLTK",

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy
 
 from metaphor_allennlp.corpora.formats import read_file
-from metaphor_allennlp.corpora.text import open_bytes
+from metaphor_allennlp.corpora.text import open_bytes, read_text
 
 
 def _is_punctuation(word: str) -> bool:
@@ -58,9 +58,18 @@ def _glove_100k(source: Path) -> Iterator[str]:
             yield " ".join([word, *(f"{v:.5g}" for v in numpy.array(values, numpy.float32))])
 
 
+def _lancaster_means(source: Path) -> Iterator[str]:
+    """The word and the 11 means, which are the first 12 of the official file's 45 columns."""
+    header, *rows = (row[:12] for row in csv.reader(io.StringIO(read_text(source))) if row)
+    yield ",".join(header)
+    for word, *means in sorted([word.upper(), *means] for word, *means in rows):
+        yield ",".join([word, *(f"{float(mean):.15g}" for mean in means)])
+
+
 RECIPES: dict[str, Callable[[Path], Iterator[str]]] = {
     "melbert-vua18": partial(_melbert_vua18, errors="replace"),
     "melbert-vua18-dev": partial(_melbert_vua18, errors="ignore"),
     "melbert-vua20": _melbert_vua20,
     "glove-100k": _glove_100k,
+    "lancaster-means": _lancaster_means,
 }

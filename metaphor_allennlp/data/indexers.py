@@ -63,8 +63,8 @@ class WordPiecesIndexer(_VocabularyFreeIndexer):
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         words = [token.text for token in tokens]
         pieces = word_pieces(self._model_name, words) if words else []
+        # AllenNLP takes the mask of words from the first tensor's zeros, so the counts go first.
         return {
-            "piece_ids": [piece for word in pieces for piece in word],
             "piece_counts": [len(word) for word in pieces],
-            "mask": [True] * len(pieces),
+            "piece_ids": [piece for word in pieces for piece in word],
         }

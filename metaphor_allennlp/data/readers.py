@@ -1,7 +1,7 @@
 """The two tasks. Each reader takes every file format and data name."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -22,19 +22,38 @@ CONTEXT, TARGET = 1, 2
 
 def offsets_when_joined(words: Sequence[str]) -> Offsets:
     """Where each word stands in `" ".join(words)`."""
-    shape = " ".join("x" * len(word) for word in words)
-    starts = [0, *(space.end() for space in re.finditer(" ", shape))]
+    starts = accumulate((len(word) + 1 for word in words), initial=0)
     return [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
 
 
+def _between_commas(words: Sequence[str], index: int) -> tuple[int, int]:
+    """The start and end of the stretch that holds the word. A comma may be glued to a word."""
+    commas = [place for place, word in enumerate(words) if word.endswith(",")]
+    start = max((place + 1 for place in commas if place < index), default=0)
+    last = next((place for place in commas if place >= index), len(words) - 1)
+    return start, last if words[last] == "," and last != index else last + 1
+
+
 class _MetaphorReader(DatasetReader):
-    def __init__(self, token_indexers: dict[str, TokenIndexer] | None = None, **kwargs: Any):
+    """`leave_out` maps a text's id to the first and last number of sentences to skip."""
+
+    def __init__(
+        self,
+        token_indexers: dict[str, TokenIndexer] | None = None,
+        leave_out: dict[str, tuple[int, int]] | None = None,
+        **kwargs: Any,
+    ) -> None:
         super().__init__(**kwargs)
+        self._left_out = {
+            f"{text} {number}"
+            for text, (first, last) in (leave_out or {}).items()
+            for number in range(first, last + 1)
+        }
         self._token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self.needs_labels = True  # Predictors turn this off.
 
     def _read(self, file_path: str | Path) -> Iterator[Instance]:
-        rows = read_sentences(file_path)
+        rows = [row for row in read_sentences(file_path) if row.id not in self._left_out]
         labels = [target.label for row in rows for target in row.targets]
         if self.needs_labels and (not labels or None in labels):
             raise MetaphorError(
@@ -50,9 +69,9 @@ class _MetaphorReader(DatasetReader):
         instance["tokens"].token_indexers = self._token_indexers
 
     @staticmethod
-    def _text_fields(tokens: list[Token], offsets: Offsets | None) -> dict[str, Field]:
+    def _text_fields(tokens: list[Token], offsets: Offsets | None, **more: Any) -> dict[str, Field]:
         words = [token.text for token in tokens]
-        metadata = {"words": words, "offsets": offsets or offsets_when_joined(words)}
+        metadata = {"words": words, "offsets": offsets or offsets_when_joined(words), **more}
         return {"tokens": TextField(tokens), "metadata": MetadataField(metadata)}
 
 
@@ -83,7 +102,10 @@ class SequenceReader(_MetaphorReader):
 
 @DatasetReader.register("metaphor_target")
 class TargetReader(_MetaphorReader):
-    """One instance a target word. Its token has `type_id` 2, and the others have 1."""
+    """One instance a target word. Its token has `type_id` 2, and the others have 1.
+
+    The metadata has the target's `pos`, if the data gives one, and its `local_context`.
+    """
 
     def _instances(self, rows: list[Sentence]) -> Iterator[Instance]:
         for row in rows:
@@ -99,8 +121,9 @@ class TargetReader(_MetaphorReader):
         offsets: Offsets | None = None,
     ) -> Instance:
         tokens = [Token(word, type_id=CONTEXT) for word in words]
-        tokens[target_index] = Token(words[target_index], type_id=TARGET, pos_=pos)
-        fields = self._text_fields(tokens, offsets)
+        tokens[target_index] = Token(words[target_index], type_id=TARGET)
+        clause = _between_commas(words, target_index)
+        fields = self._text_fields(tokens, offsets, pos=pos, local_context=clause)
         fields["target_index"] = TensorField(torch.tensor(target_index))
         if label is not None:
             fields["label"] = TensorField(torch.tensor(label))

@@ -16,18 +16,18 @@ from metaphor_allennlp.modules.vector_cache import VectorCache
 _PIECES_PER_PASS = 1024
 
 
-@lru_cache(maxsize=1)  # The folds of a cross-validation share one copy.
-def _shared_encoder(model_name: str, revision: str, dtype: torch.dtype) -> Any:
-    return hub.load_encoder(model_name, dtype).eval().requires_grad_(False)
+@lru_cache(maxsize=2)  # The folds of a cross-validation share one copy.
+def _shared_encoder(model_name: str, revision: str, dtype: torch.dtype, depth: int) -> Any:
+    return hub.load_encoder(model_name, dtype, num_hidden_layers=depth).eval().requires_grad_(False)
 
 
 @TokenEmbedder.register("frozen_encoder")
 class FrozenEncoder(TokenEmbedder):
     """A learned mix of the encoder's layers, for each word. Takes the `word_pieces` indexer.
 
-    The layers, the embedding layer included, are averaged in `bands` runs of neighbours, and the
-    mix has one weight a band. A word takes `2 * bands * hidden_size` bytes in the cache; `null`
-    gives each layer its own band.
+    `layers` lists the layers to use (0 is the embedding layer, -1 the last; the default is all).
+    They are averaged in `bands` runs of neighbours, and the mix has one weight a band. A word takes
+    `2 * bands * hidden_size` bytes in the cache; `null` gives each layer its own band.
 
     The encoder is no part of this module's state: it is named in the config, and is loaded only
     when a sentence is not in the cache.
@@ -36,50 +36,53 @@ class FrozenEncoder(TokenEmbedder):
     def __init__(
         self,
         model_name: str,
+        layers: list[int] | None = None,
         bands: int | None = 5,
-        precision: str = "float32",
+        precision: str = "auto",
         cache: bool = True,
     ) -> None:
         super().__init__()
+        config = hub.load_config(model_name)
+        count = config.num_hidden_layers + 1
         if bands is not None and bands < 1:
             raise ConfigurationError(f"bands must be at least 1, not {bands}")
-        config = hub.load_config(model_name)
-        layers = config.num_hidden_layers + 1
-        self._bands = min(bands or layers, layers)
+        if any(not -count <= layer < count for layer in layers or ()):
+            raise ConfigurationError(f"{model_name} has layers 0 to {count - 1}, not {layers}")
+        self._layers = [layer % count for layer in layers or range(count)]
+        self._bands = min(bands or count, len(self._layers))
         self._dim = config.hidden_size
         self._window = pieces.window_size(config)
-        self._model_name = model_name
+        self.model_name = model_name
         self._revision = hub.encoder_revision(model_name)
         self._precision = precision
         self._cache = VectorCache() if cache else None
-        self.mix = ScalarMix(self._bands)
+        self.mix = ScalarMix(self._bands, trainable=self._bands > 1)
 
     def get_output_dim(self) -> int:
         return self._dim
 
-    def forward(
-        self, piece_ids: torch.Tensor, piece_counts: torch.Tensor, mask: torch.Tensor
-    ) -> torch.Tensor:
-        """(batch, pieces) ids and (batch, words) counts to (batch, words, hidden_size)."""
-        dtype = hub.choose_dtype(self._precision, piece_ids.device)
+    def forward(self, piece_counts: torch.Tensor, piece_ids: torch.Tensor) -> torch.Tensor:
+        """(batch, words) counts and (batch, pieces) ids to (batch, words, hidden_size)."""
+        device = piece_ids.device
+        dtype = hub.choose_dtype(self._precision, device)
         ids = pieces.unpadded(piece_ids, piece_counts)
-        counts = [row[row > 0] for row in piece_counts]
+        counts = [[count for count in row if count] for row in piece_counts.tolist()]
         keys = [self._key(*sentence, dtype) for sentence in zip(ids, counts, strict=True)]
         found = [self._cache.get(key) if self._cache else None for key in keys]
         flat = {index: vectors for index, vectors in enumerate(found) if vectors is not None}
         missing = [index for index in range(len(ids)) if index not in flat]
-        encoded = self._encode([ids[index] for index in missing], dtype, piece_ids.device)
+        encoded = self._encode([ids[index] for index in missing], dtype, device)
         for index, vectors in zip(missing, encoded, strict=True):
             # Rounding here makes a run with no cache, a cold one and a warm one agree.
-            flat[index] = pieces.mean_of_pieces(vectors, counts[index]).half().cpu()
+            flat[index] = pieces.mean_of_pieces(vectors.cpu(), torch.tensor(counts[index])).half()
             if self._cache:
                 self._cache.put(keys[index], flat[index])
         sentences = [flat[index].view(-1, self._bands, self._dim) for index in range(len(ids))]
-        bands = pad_sequence(sentences, batch_first=True).to(piece_ids.device).float()
+        bands = pad_sequence(sentences, batch_first=True).to(device).float()
         return self.mix(bands.unbind(2))
 
-    def _key(self, ids: list[int], counts: torch.Tensor, dtype: torch.dtype) -> str:
-        parts = (self._revision, str(dtype), self._bands, ids, counts.tolist())
+    def _key(self, ids: list[int], counts: list[int], dtype: torch.dtype) -> str:
+        parts = (self._revision, str(dtype), self._layers, self._bands, ids, counts)
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     @torch.no_grad()
@@ -89,12 +92,14 @@ class FrozenEncoder(TokenEmbedder):
         """A (pieces, bands * hidden_size) tensor for each sentence."""
         if not sentences:
             return []
-        encoder = _shared_encoder(self._model_name, self._revision, dtype).to(device)
-        tokenizer = hub.load_tokenizer(self._model_name)
+        depth = max(*self._layers, 1)
+        encoder = _shared_encoder(self.model_name, self._revision, dtype, depth).to(device)
+        tokenizer = hub.load_tokenizer(self.model_name)
 
-        def encode(sequences: list[list[int]]) -> torch.Tensor:
-            inputs = pieces.framed(sequences, tokenizer, device)
-            layers = torch.stack(encoder(**inputs, output_hidden_states=True).hidden_states)
+        def encode(spans: pieces.Spans) -> torch.Tensor:
+            inputs = pieces.framed([sentences[row][span] for row, span in spans], tokenizer, device)
+            states = encoder(**inputs, output_hidden_states=True).hidden_states
+            layers = torch.stack([states[layer] for layer in self._layers])
             return torch.cat([b.float().mean(0) for b in layers.tensor_split(self._bands)], -1)
 
         return pieces.encode_in_windows(sentences, encode, self._window, _PIECES_PER_PASS)[0]

@@ -6,6 +6,8 @@ from typing import Any
 
 import torch
 
+Spans = list[tuple[int, slice]]  # The number of a sentence, and some of its pieces.
+
 
 def window_size(config: Any) -> int:
     """The pieces of text that fit in one pass. RoBERTa reserves two positions, and we add two."""
@@ -35,21 +37,22 @@ def windows(length: int, size: int) -> list[Window]:
 
 def encode_in_windows(
     sentences: list[list[int]],
-    encode: Callable[[list[list[int]]], torch.Tensor],
+    encode: Callable[[Spans], torch.Tensor],
     size: int,
     budget: int,
 ) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
-    """Run `encode`, which frames its sequences, on passes of about `budget` padded pieces.
+    """Run `encode`, which frames its spans, on passes of about `budget` padded pieces.
 
     Returns two (pieces, dim) tensors a sentence: the vector of each piece, and the vector of the
     opening special piece of its window.
     """
     plans = [windows(len(ids), size) for ids in sentences]
-    seen = [ids[window.seen] for ids, plan in zip(sentences, plans, strict=True) for window in plan]
-    waiting = sorted(range(len(seen)), key=lambda index: -len(seen[index]))
+    seen = [(row, window.seen) for row, plan in enumerate(plans) for window in plan]
+    lengths = [span.stop - span.start for _, span in seen]
+    waiting = sorted(range(len(seen)), key=lambda index: -lengths[index])
     outputs: dict[int, torch.Tensor] = {}
     while waiting:
-        count = max(1, budget // (len(seen[waiting[0]]) + 2))
+        count = max(1, budget // (lengths[waiting[0]] + 2))
         batch, waiting = waiting[:count], waiting[count:]
         outputs.update(zip(batch, encode([seen[index] for index in batch]), strict=True))
     in_order = (outputs[index] for index in range(len(seen)))

@@ -28,7 +28,10 @@ class WordTable(torch.nn.Module):
         Returns the rows, (..., width) and zero for a word not in the table, and which were found.
         """
         if not len(self.keys):
-            raise MetaphorError("an embedder has no table: give it a pretrained_file")
+            raise MetaphorError(
+                "a table of words is empty: an embedder needs its pretrained_file, and "
+                "literal_uses needs the resumable trainer"
+            )
         places = torch.zeros_like(forms[0])
         found = torch.zeros_like(forms[0], dtype=torch.bool)
         for keys in reversed(forms):

@@ -31,11 +31,13 @@ class ResumableTrainer(GradientDescentTrainer):
     """Takes `gradient_descent`'s arguments.
 
     AllenNLP's checkpoints hold no random state, so the order of batches is seeded by the epoch,
-    and dropout by the step.
+    and dropout by the step. A model with a `study` method first gets the training batches.
     """
 
     def train(self) -> dict[str, Any]:
         self._seed = f"{torch.initial_seed()}/{self._rank}"
+        if hasattr(self.model, "study"):
+            self.model.study(self.data_loader)
         return super().train()
 
     def _train_epoch(self, epoch: int) -> dict[str, float]:
@@ -60,7 +62,10 @@ class ResumableTrainer(GradientDescentTrainer):
             if not all(zipfile.is_zipfile(path) for path in pair):  # Killed while writing it.
                 for path in pair:
                     path.unlink(missing_ok=True)
+        averaged = getattr(self._moving_average, "_parameters", None)
         super()._maybe_restore_checkpoint()
+        if averaged is not None:  # Restoring points the average at copies of the parameters.
+            self._moving_average._parameters = averaged
         if self._start_after_epochs_completed == 0:
             return
         # An epoch's checkpoint is written before best.th, and names the one before it.

@@ -42,7 +42,7 @@
     cuda_device: -1,
     num_epochs: $.epochs,
     validation_metric: '+f1',
-    optimizer: { type: 'adam', lr: $.learning_rate },
+    optimizer: { type: 'fused_adamw', lr: $.learning_rate },
     checkpointer: { keep_most_recent_by_count: 1 },
     run_confidence_checks: false,
   },

@@ -7,12 +7,17 @@ local lookup(type, dim, options={}) = {
 
 {
   bert_large_cased: 'google-bert/bert-large-cased@06fa25dc1b6e034e91607fd67c247051ccaeff65',
+  bert_base_uncased: 'google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594',
+  roberta_base: 'FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b',
 
-  bert(model_name=$.bert_large_cased, dim=1024, bands=5, precision='float32'): {
+  // A frozen encoder: a learned mix of `layers` (null is all), averaged in `bands` runs.
+  // The paper's mix of all 25 layers is bert(layers=null, bands=null).
+  bert(model_name=$.bert_large_cased, dim=1024, layers=std.range(10, 24), bands=3, precision='auto'): {
     indexer: { type: 'word_pieces', model_name: model_name },
     embedder: {
       type: 'frozen_encoder',
       model_name: model_name,
+      layers: layers,
       bands: bands,
       precision: precision,
       cache: true,
@@ -30,6 +35,30 @@ local lookup(type, dim, options={}) = {
     lookup('graded_visibility', dim, { pretrained_file: table }),
   random(dim=50): lookup('random', dim),
   uniform(dim=50): lookup('uniform', dim),
+
+  // The word's own Lancaster norms.
+  norms(file='lancaster'): {
+    indexer: { type: 'word_keys' },
+    embedder: { type: 'lancaster_norms', pretrained_file: file },
+    dim: 11,
+  },
+
+  // The two spaces that the shipped regressors are trained in, under the regressors' names.
+  spaces: {
+    'bert-layer0': $.bert($.bert_base_uncased, 768, layers=[0], precision='float32'),
+    'roberta-last': $.bert($.roberta_base, 768, layers=[-1]),
+  },
+
+  // Predicted norms: regressors over another input, by default the one that they were trained on.
+  sensorimotor(regressors='bert-layer0', over=$.spaces[regressors], trainable=false): {
+    indexer: over.indexer,
+    embedder: {
+      type: 'sensorimotor',
+      embedder: over.embedder,
+      projection: { pretrained_file: regressors, trainable: trainable },
+    },
+    dim: 11,
+  },
 
   // The target reader gives the target's token a type_id of its own.
   target_indicator(dim=50): {

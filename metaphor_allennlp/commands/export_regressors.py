@@ -1,0 +1,33 @@
+"""`allennlp export-regressors`."""
+
+import argparse
+from pathlib import Path
+
+from allennlp.models import load_archive
+
+from metaphor_allennlp.commands import session
+from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.experiments.archives import opened_model
+from metaphor_allennlp.experiments.configs import pretrained_inputs
+from metaphor_allennlp.lexicons import regressor_weights
+from metaphor_allennlp.models.regressor import SensorimotorRegressor
+
+
+def main(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="allennlp export-regressors",
+        description="Save trained regressors as a file that a projection takes as pretrained_file.",
+    )
+    parser.add_argument("model", help="a run of sensorimotor.jsonnet, or its archive")
+    parser.add_argument("--output-file", type=Path, default=Path("regressors.npz"))
+    session.add_include_package(parser)
+    args = parser.parse_args(arguments)
+    session.start(args)
+    with opened_model(args.model) as folder, session.blaming(args.model):
+        archive = load_archive(folder)
+    if not isinstance(archive.model, SensorimotorRegressor):
+        raise MetaphorError(f"{args.model}: not a model of the type sensorimotor_regressor")
+    arrays = {name: t.numpy() for name, t in archive.model.projection.state_dict().items()}
+    trained_on = pretrained_inputs(archive.config["model"].as_dict(quiet=True))
+    regressor_weights.save(arrays, args.output_file, trained_on)
+    print(f"Saved {args.output_file}")

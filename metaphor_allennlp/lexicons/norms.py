@@ -1,0 +1,39 @@
+"""The Lancaster sensorimotor norms (Lynott et al. 2020)."""
+
+from pathlib import Path
+
+from metaphor_allennlp.corpora.table import read_table
+from metaphor_allennlp.corpora.text import read_text
+from metaphor_allennlp.errors import MetaphorError, error_at
+
+SENSES = ("auditory", "gustatory", "haptic", "interoceptive", "olfactory", "visual")
+DIMENSIONS = (*SENSES, "foot_leg", "hand_arm", "head", "mouth", "torso")
+
+_COLUMNS = [f"{dimension}.mean" for dimension in DIMENSIONS]
+
+
+def read_norms(path: Path) -> dict[str, list[float]]:
+    """The 11 mean strengths, from 0 to 5, of each lower-cased word. Other columns are ignored."""
+    rows = read_table(read_text(path), path, lambda names: {"word", *_COLUMNS} <= set(names))
+    if not rows:
+        raise MetaphorError(f"{path}: expected rows under the columns word, {', '.join(_COLUMNS)}")
+    norms: dict[str, list[float]] = {}
+    for line, row in rows:
+        word = row["word"].lower()
+        if not word or word in norms:
+            raise error_at(path, line, f"{word!r} is listed twice" if word else "no word is given")
+        try:
+            norms[word] = [_strength(row[column], column) for column in _COLUMNS]
+        except ValueError as error:
+            raise error_at(path, line, str(error)) from error
+    return norms
+
+
+def _strength(cell: str, column: str) -> float:
+    try:
+        value = float(cell.replace(",", "."))
+    except ValueError:
+        raise ValueError(f"{column} is {cell!r}, which is not a number") from None
+    if not 0 <= value <= 5:
+        raise ValueError(f"{column} is {cell}, and must be from 0 to 5")
+    return value

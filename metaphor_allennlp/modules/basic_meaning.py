@@ -1,0 +1,96 @@
+"""A word's basic meaning, from an encoder that never trains, so each word is encoded once."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import torch
+from allennlp.common import Registrable
+from torch.nn.utils.rnn import pad_sequence
+
+from metaphor_allennlp.corpora.cells import bare
+from metaphor_allennlp.data.indexers import word_key, word_pieces
+from metaphor_allennlp.modules.frozen_encoder import FrozenEncoder
+from metaphor_allennlp.modules.word_table import WordTable
+
+Sentences = Sequence[Sequence[str]]
+
+
+class BasicMeaning(torch.nn.Module, Registrable):
+    def forward(self, sentences: Sentences, literal: torch.Tensor | None = None) -> torch.Tensor:
+        """A (words, dim) tensor, for all the words of the sentences in order.
+
+        In training, the (words,) `literal` says which of them are annotated as literal.
+        """
+        raise NotImplementedError
+
+    def study(self, batches: Iterable[tuple[Sentences, torch.Tensor]]) -> None:
+        """Read the training data before training starts. Each batch is `forward`'s arguments."""
+
+
+@BasicMeaning.register("word_alone")
+class WordAlone(BasicMeaning):
+    """The last layer's vector for the word, in lower case and with no context."""
+
+    def __init__(self, model_name: str, precision: str = "auto") -> None:
+        super().__init__()
+        self.encoder = FrozenEncoder(model_name, layers=[-1], precision=precision)
+
+    def forward(self, sentences: Sentences, literal: torch.Tensor | None = None) -> torch.Tensor:
+        words = [bare(word) for sentence in sentences for word in sentence]
+        places = {word: place for place, word in enumerate(dict.fromkeys(words))}
+        return self._encode([[word] for word in places])[[places[word] for word in words]]
+
+    def _encode(self, sentences: Sentences) -> torch.Tensor:
+        words = [word for sentence in sentences for word in sentence]
+        flat = iter(word_pieces(self.encoder.model_name, words))
+        split = [[next(flat) for _ in sentence] for sentence in sentences]
+        counts, ids = (
+            pad_sequence([torch.tensor(row) for row in rows], batch_first=True).to(self._device)
+            for rows in (
+                [[len(word) for word in sentence] for sentence in split],
+                [[piece for word in sentence for piece in word] for sentence in split],
+            )
+        )
+        return self.encoder(counts, ids)[counts > 0]
+
+    @property
+    def _device(self) -> torch.device:
+        return next(self.parameters()).device
+
+
+@BasicMeaning.register("literal_uses")
+class LiteralUses(WordAlone):
+    """The mean vector of the word's literal uses in the training data (BasicBERT's idea), or the
+    word alone if it has none. The means are saved with the model.
+
+    In training, a use is left out of its own mean: otherwise the mean would give its label away.
+    """
+
+    def __init__(self, model_name: str, **kwargs: Any) -> None:
+        super().__init__(model_name, **kwargs)
+        self.means = WordTable([], torch.empty(0, 0, dtype=torch.float16))
+        self.counts = WordTable([], torch.empty(0, 1))
+
+    def study(self, batches: Iterable[tuple[Sentences, torch.Tensor]]) -> None:
+        sums: dict[str, torch.Tensor] = {}
+        counts: Counter[str] = Counter()
+        for sentences, literal in batches:
+            words = (bare(word) for sentence in sentences for word in sentence)
+            for word, vector, used in zip(words, self._encode(sentences), literal, strict=True):
+                sums[word] = sums.get(word, 0) + vector.cpu() * used.item()
+                counts[word] += int(used)
+        totals = torch.tensor([[float(counts[word])] for word in sums])
+        means = (torch.stack(list(sums.values())) / totals.clamp(min=1)).half()
+        self.means = WordTable(list(sums), means).to(self._device)
+        self.counts = WordTable(list(sums), totals).to(self._device)
+
+    def forward(self, sentences: Sentences, literal: torch.Tensor | None = None) -> torch.Tensor:
+        words = [bare(word) for sentence in sentences for word in sentence]
+        keys = torch.tensor([word_key(word) for word in words], device=self._device)
+        counts = self.counts(keys)[0]
+        sums = self.means(keys)[0] * counts
+        if literal is not None:
+            own = literal.float().unsqueeze(1)
+            sums, counts = sums - own * self._encode(sentences), counts - own
+        return torch.where(counts > 0, sums / counts.clamp(min=1), super().forward(sentences))

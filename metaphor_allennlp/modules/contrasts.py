@@ -1,0 +1,127 @@
+"""Contrast functions: the ways in which a word in its sentence may look out of place.
+
+Each takes three (n, input_dim) tensors: the sentence, the word in that sentence, and the word's
+basic meaning.
+"""
+
+from typing import Any
+
+import torch
+from allennlp.common import FromParams, Lazy, Registrable
+from allennlp.common.checks import ConfigurationError
+from allennlp.nn import Activation
+
+from metaphor_allennlp.lexicons.norms import DIMENSIONS
+from metaphor_allennlp.modules.sensorimotor import Projection
+
+
+class Contrast(torch.nn.Module, Registrable):
+    """A linear layer over the `width` numbers that `features` gives."""
+
+    uses_basic_meaning = True
+
+    def __init__(self, width: int, output_dim: int) -> None:
+        super().__init__()
+        self.linear = torch.nn.Linear(width, output_dim)
+
+    def features(
+        self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
+    ) -> list[torch.Tensor]:
+        raise NotImplementedError
+
+    def forward(
+        self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
+    ) -> torch.Tensor:
+        return self.linear(torch.cat(self.features(sentence, contextual, basic), -1))
+
+    def explain(self, contextual: torch.Tensor, basic: torch.Tensor) -> dict[str, torch.Tensor]:
+        """(n, 11) sensorimotor values to put in a prediction, by key."""
+        return {}
+
+
+@Contrast.register("spv")
+class SelectionalPreferenceViolation(Contrast):
+    """The word against its sentence."""
+
+    uses_basic_meaning = False
+
+    def __init__(self, input_dim: int, output_dim: int) -> None:
+        super().__init__(2 * input_dim, output_dim)
+
+    def features(
+        self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
+    ) -> list[torch.Tensor]:
+        return [sentence, contextual]
+
+
+@Contrast.register("mip")
+class MetaphorIdentificationProcedure(Contrast):
+    """The word's basic meaning against its meaning here."""
+
+    def __init__(self, input_dim: int, output_dim: int) -> None:
+        super().__init__(2 * input_dim, output_dim)
+
+    def features(
+        self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
+    ) -> list[torch.Tensor]:
+        return [basic, contextual]
+
+
+@Contrast.register("mip_sm")
+class SensorimotorMip(Contrast):
+    """MIP, with the sensorimotor projection of each meaning beside it."""
+
+    def __init__(self, input_dim: int, output_dim: int, projection: Lazy[Projection]) -> None:
+        super().__init__(2 * (len(DIMENSIONS) + input_dim), output_dim)
+        self.projection = projection.construct(input_dim=input_dim)
+
+    def features(
+        self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
+    ) -> list[torch.Tensor]:
+        return [self.projection(basic), basic, self.projection(contextual), contextual]
+
+    def explain(self, contextual: torch.Tensor, basic: torch.Tensor) -> dict[str, torch.Tensor]:
+        return {"basic": self.projection(basic), "contextual": self.projection(contextual)}
+
+
+class ContrastHead(torch.nn.Module, FromParams):
+    """The logit of a metaphor, from the outputs of the contrasts.
+
+    `two_way` has one output a class, as the authors' code does. The softmax of two outputs is the
+    sigmoid of their difference, so that difference is the logit.
+    """
+
+    def __init__(
+        self,
+        input_dim: int,
+        contrasts: list[Lazy[Contrast]],
+        hidden_dim: int | None = None,
+        activation: Activation | None = None,
+        dropout: float = 0.0,
+        two_way: bool = False,
+    ) -> None:
+        super().__init__()
+        if not contrasts:
+            raise ConfigurationError("contrasts must list at least one contrast")
+        widths = {"input_dim": input_dim, "output_dim": hidden_dim or input_dim}
+        built = [contrast.construct(**widths) for contrast in contrasts]
+        self.uses_basic_meaning = any(contrast.uses_basic_meaning for contrast in built)
+        self.contrasts: Any = torch.nn.ModuleList(built)
+        self.activation = activation or torch.nn.Identity()
+        self.dropout = torch.nn.Dropout(dropout)
+        self.output = torch.nn.Linear(sum(c.linear.out_features for c in built), 1 + two_way)
+
+    def forward(
+        self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
+    ) -> torch.Tensor:
+        """Three (n, input_dim) tensors to (n,) logits."""
+        meanings = [self.dropout(vectors) for vectors in (sentence, contextual, basic)]
+        joined = torch.cat([contrast(*meanings) for contrast in self.contrasts], -1)
+        with torch.autocast(joined.device.type, enabled=False):  # Scores keep their precision.
+            outputs = self.output(self.dropout(self.activation(joined.float())))
+        return outputs[:, 1] - outputs[:, 0] if outputs.size(1) == 2 else outputs[:, 0]
+
+    @torch.no_grad()
+    def explain(self, contextual: torch.Tensor, basic: torch.Tensor) -> dict[str, torch.Tensor]:
+        explanations = (contrast.explain(contextual, basic) for contrast in self.contrasts)
+        return {key: values for explained in explanations for key, values in explained.items()}

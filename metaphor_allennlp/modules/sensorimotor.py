@@ -1,0 +1,110 @@
+"""From vectors, or from words, to the 11 Lancaster dimensions."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import torch
+from allennlp.common import FromParams, Lazy
+from allennlp.common.checks import ConfigurationError
+from allennlp.modules import TokenEmbedder
+
+from metaphor_allennlp.corpora.named import lexicon_path
+from metaphor_allennlp.lexicons import regressor_weights
+from metaphor_allennlp.lexicons.norms import DIMENSIONS, read_norms
+from metaphor_allennlp.modules.word_table import WordTable
+
+
+def by_dimension(values: torch.Tensor) -> list[dict[str, float]]:
+    """(n, 11) values to n dictionaries."""
+    return [dict(zip(DIMENSIONS, row, strict=True)) for row in values.tolist()]
+
+
+class Projection(torch.nn.Module, FromParams):
+    """11 separate ReLU networks, run as one batched product a layer.
+
+    `pretrained_file` is `bert-layer0`, `roberta-last` or a file from `allennlp export-regressors`.
+    """
+
+    def __init__(
+        self,
+        input_dim: int,
+        hidden_dims: list[int] | None = None,
+        pretrained_file: str | None = None,
+        trainable: bool = False,
+        dropout: float = 0.0,
+    ) -> None:
+        super().__init__()
+        self.weights = torch.nn.ParameterList()
+        self.biases = torch.nn.ParameterList()
+        for inputs, outputs in pairwise([input_dim, *(hidden_dims or (384, 192)), 1]):
+            for parameters, rows in ((self.weights, inputs), (self.biases, 1)):
+                parameters.append(
+                    (torch.rand(len(DIMENSIONS), rows, outputs) * 2 - 1) / inputs**0.5
+                )
+        self.dropout = torch.nn.Dropout(dropout)
+        self.requires_grad_(trainable)
+        if pretrained_file is not None:
+            self._load_pretrained(pretrained_file)
+
+    def _load_pretrained(self, name: str) -> None:
+        state = {key: torch.from_numpy(a) for key, a in regressor_weights.load(name).items()}
+        given, needed = _widths(state), _widths(self.state_dict())
+        if given != needed:
+            raise ConfigurationError(
+                f"the regressors {name} have layers {given} wide, and here they must be {needed}; "
+                "train some for this encoder from training_config/sensorimotor.jsonnet"
+            )
+        self.load_state_dict(state)
+
+    def forward(self, vectors: torch.Tensor) -> torch.Tensor:
+        """(..., input_dim) to (..., 11)."""
+        hidden = self.dropout(vectors).reshape(1, -1, vectors.size(-1))
+        hidden = hidden.expand(len(DIMENSIONS), -1, -1)
+        for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+            hidden = torch.baddbmm(bias, hidden.relu() if layer else hidden, weight)
+        return hidden.squeeze(-1).T.reshape(*vectors.shape[:-1], len(DIMENSIONS))
+
+
+def _widths(state: dict[str, torch.Tensor]) -> Sequence[int]:
+    return [tensor.size(1) for name, tensor in state.items() if name.startswith("weights.")]
+
+
+@TokenEmbedder.register("sensorimotor")
+class SensorimotorEmbedder(TokenEmbedder):
+    """The projection of another embedder's output. Takes that embedder's indexer."""
+
+    def __init__(self, embedder: TokenEmbedder, projection: Lazy[Projection]) -> None:
+        super().__init__()
+        self.embedder = embedder
+        self.projection = projection.construct(input_dim=embedder.get_output_dim())
+
+    def get_output_dim(self) -> int:
+        return len(DIMENSIONS)
+
+    def forward(self, *tensors: Any, **named_tensors: Any) -> torch.Tensor:
+        """Returns (batch, words, 11)."""
+        if len(named_tensors) == 1:  # AllenNLP passes an indexer's only tensor by position.
+            tensors, named_tensors = tuple(named_tensors.values()), {}
+        return self.projection(self.embedder(*tensors, **named_tensors))
+
+
+@TokenEmbedder.register("lancaster_norms")
+class NormsEmbedder(TokenEmbedder):
+    """A word's own 11 norms, or zeros if it has none. Takes the `word_keys` indexer.
+
+    `pretrained_file` is `lancaster` or a file. The norms are saved with the model.
+    """
+
+    def __init__(self, pretrained_file: str | None = None) -> None:
+        super().__init__()
+        norms = read_norms(lexicon_path(pretrained_file)) if pretrained_file else {}
+        rows = torch.tensor(list(norms.values())).view(-1, len(DIMENSIONS))
+        self.table = WordTable(list(norms), rows)
+
+    def get_output_dim(self) -> int:
+        return len(DIMENSIONS)
+
+    def forward(self, exact: torch.Tensor, lower: torch.Tensor, bare: torch.Tensor) -> torch.Tensor:
+        """(batch, words) keys to (batch, words, 11)."""
+        return self.table(lower, bare)[0]

@@ -1,0 +1,83 @@
+"""A pretrained encoder that trains, whole or through low-rank adapters."""
+
+from typing import Any
+
+import torch
+from allennlp.common import FromParams
+from torch.nn.utils.rnn import pad_sequence
+
+from metaphor_allennlp import hub
+from metaphor_allennlp.modules import pieces
+
+_PIECES_PER_PASS = 2048
+
+
+class TunedEncoder(torch.nn.Module, FromParams):
+    """With `adapter_rank`, only LoRA adapters on its linear layers train.
+
+    Weights that do not train are left out of the saved state, and come from `model_name` again.
+    """
+
+    def __init__(
+        self,
+        model_name: str,
+        precision: str = "auto",
+        adapter_rank: int | None = None,
+        train_embeddings: bool = True,
+    ) -> None:
+        super().__init__()
+        self.model_name = model_name
+        self._precision = precision
+        self.transformer = hub.load_encoder(model_name).train()
+        self.window = pieces.window_size(self.transformer.config)
+        self.transformer.get_input_embeddings().requires_grad_(train_embeddings)
+        if adapter_rank:
+            import peft  # It takes a second to import, and few configs need it.
+
+            adapters = peft.LoraConfig(
+                r=adapter_rank, lora_alpha=2 * adapter_rank, target_modules="all-linear"
+            )
+            peft.inject_adapter_in_model(adapters, self.transformer)
+        self._frozen = [name for name, p in self.named_parameters() if not p.requires_grad]
+        self.register_state_dict_post_hook(_leave_out_frozen)
+        self.register_load_state_dict_pre_hook(_put_back_frozen)
+
+    def get_output_dim(self) -> int:
+        return self.transformer.config.hidden_size
+
+    def autocast(self) -> torch.autocast:
+        """Products within this run at the encoder's precision. Weights stay in float32."""
+        device = self.transformer.device
+        reduced = hub.choose_dtype(self._precision, device) == torch.bfloat16
+        return torch.autocast(device.type, torch.bfloat16, enabled=reduced)
+
+    def forward(
+        self, sentences: list[list[int]], added: list[torch.Tensor] | None = None
+    ) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
+        """Encode piece ids, adding any (pieces, dim) `added` vectors to their embeddings.
+
+        Returns two (pieces, dim) tensors a sentence: each piece's vector, and its sentence's.
+        """
+        tokenizer = hub.load_tokenizer(self.model_name)
+
+        def encode(spans: pieces.Spans) -> torch.Tensor:
+            sequences = [sentences[row][span] for row, span in spans]
+            inputs = pieces.framed(sequences, tokenizer, self.transformer.device)
+            if added is not None:
+                extra = pad_sequence([added[row][span] for row, span in spans], batch_first=True)
+                embedded = self.transformer.get_input_embeddings()(inputs.pop("input_ids"))
+                inputs["inputs_embeds"] = embedded + torch.nn.functional.pad(extra, (0, 0, 1, 1))
+            return self.transformer(**inputs).last_hidden_state.float()
+
+        with self.autocast():
+            return pieces.encode_in_windows(sentences, encode, self.window, _PIECES_PER_PASS)
+
+
+def _leave_out_frozen(module: Any, state: dict[str, Any], prefix: str, *_: Any) -> None:
+    for name in module._frozen:
+        del state[prefix + name]
+
+
+def _put_back_frozen(module: Any, state: dict[str, Any], prefix: str, *_: Any) -> None:
+    for name in module._frozen:
+        state.setdefault(prefix + name, module.get_parameter(name))

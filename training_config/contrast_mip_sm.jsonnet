@@ -1,0 +1,4 @@
+// The sensorimotor MIP alone.
+(import 'lib/contrast.libsonnet') {
+  contrasts:: ['mip_sm'],
+}

@@ -1,0 +1,4 @@
+// SPV alone: the word against its sentence.
+(import 'lib/contrast.libsonnet') {
+  contrasts:: ['spv'],
+}

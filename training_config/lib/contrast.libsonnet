@@ -1,0 +1,33 @@
+// What the models with contrast functions share. The defaults are EmbodiedBERT's, as published.
+local input = import 'inputs.libsonnet';
+
+(import 'experiment.libsonnet') {
+  model_name:: input.roberta_base,
+  precision:: 'auto',  // bfloat16 where the hardware has it, and otherwise float32.
+  regressors:: 'bert-layer0',  // Or 'roberta-last', or a file from `allennlp export-regressors`.
+  contrasts:: error 'set contrasts:: to a list such as ["spv", "mip_sm"]',
+  warmup:: 2 / 3,  // The share of the steps over which the learning rate rises.
+
+  reader:: 'metaphor_target',
+  data:: 'vua-verb',
+  epochs:: 3,
+  batch_size:: 50,
+  learning_rate:: 4e-5,
+  indexers:: { pieces: { type: 'word_pieces', model_name: $.model_name } },
+
+  model: {
+    type: 'contrast_classifier',
+    encoder: { model_name: $.model_name, precision: $.precision },
+    head: {
+      contrasts: [
+        { type: name, [if name == 'mip_sm' then 'projection']: { pretrained_file: $.regressors } }
+        for name in $.contrasts
+      ],
+      dropout: 0.2,
+    },
+  },
+  trainer+: {
+    learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: $.warmup, ratio: 1e6 },
+    checkpointer+: { save_every_num_batches: 100 },
+  },
+}

@@ -1,0 +1,4 @@
+// MelBERT's contrasts, in EmbodiedBERT's set-up.
+(import 'lib/contrast.libsonnet') {
+  contrasts:: ['spv', 'mip'],
+}
