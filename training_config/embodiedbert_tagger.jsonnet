@@ -5,18 +5,20 @@
   basic_meaning:: 'word_alone',
   reader:: 'metaphor_sequence',
   data:: 'vua18',
-  epochs:: 3,
+  epochs:: 2,
   learning_rate:: 6e-5,
   warmup:: 0.1,
 
   // This stretch of the training text is labelled literal, but was in effect never annotated.
   dataset_reader+: { leave_out: { 'b1g-fragment02': [766, 1400] } },
   validation_dataset_reader: { type: $.reader, token_indexers: $.indexers },
-  data_loader: { batch_sampler: { type: 'max_tokens_sampler', max_tokens: 448, sorting_keys: ['tokens'] } },
+  data_loader: {
+    batch_sampler: { type: 'max_tokens_sampler', max_tokens: 448, sorting_keys: ['tokens'] },
+  },
 
   model+: {
     type: 'contrast_tagger',
-    encoder+: { train_embeddings: false },
+    encoder+: { train_embeddings: false, dropout: 0 },
     basic_meaning: { type: $.basic_meaning, model_name: $.model_name, precision: $.precision },
     head+: { hidden_dim: 256, activation: 'gelu', dropout: 0.1 },
     metaphor_weight: 1.5,

@@ -3,4 +3,5 @@ local input = import 'lib/inputs.libsonnet';
 
 (import 'sensorimotor.jsonnet') {
   inputs:: { word: input.spaces['roberta-last'] },
+  model+: { standardise: true },
 }

@@ -1,5 +1,6 @@
 """The regressors from a word's vector to its Lancaster norms."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import torch
@@ -48,6 +49,9 @@ class NormsCorrelation(Metric):
 
 @Model.register("sensorimotor_regressor")
 class SensorimotorRegressor(Model):
+    """`standardise` is for spaces such as RoBERTa's last layer, where all words lie close together
+    and a few dimensions are far larger than the rest."""
+
     default_predictor = "sensorimotor"
 
     def __init__(
@@ -55,6 +59,7 @@ class SensorimotorRegressor(Model):
         vocab: Vocabulary,
         text_field_embedder: TextFieldEmbedder,
         projection: Lazy[Projection],
+        standardise: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -62,7 +67,15 @@ class SensorimotorRegressor(Model):
         self.projection = projection.construct(
             input_dim=text_field_embedder.get_output_dim(), trainable=True
         )
+        self._standardise = standardise
         self._correlation = NormsCorrelation()
+
+    @torch.no_grad()
+    def study(self, batches: Iterable[dict[str, Any]]) -> None:
+        """The `resumable` trainer calls this with the training data, before the first step."""
+        if self._standardise:
+            vectors = [self.text_field_embedder(batch["tokens"])[:, 0] for batch in batches]
+            self.projection.fit_input(torch.cat(vectors))
 
     def forward(
         self, tokens: TextFieldTensors, norms: torch.Tensor | None = None

@@ -23,8 +23,12 @@ def by_dimension(values: torch.Tensor) -> list[dict[str, float]]:
 class Projection(torch.nn.Module, FromParams):
     """11 separate ReLU networks, run as one batched product a layer.
 
+    Once `fit_input` has been called, inputs are standardised first.
     `pretrained_file` is `bert-layer0`, `roberta-last` or a file from `allennlp export-regressors`.
     """
+
+    mean: torch.Tensor
+    scale: torch.Tensor
 
     def __init__(
         self,
@@ -42,6 +46,8 @@ class Projection(torch.nn.Module, FromParams):
                 parameters.append(
                     (torch.rand(len(DIMENSIONS), rows, outputs) * 2 - 1) / inputs**0.5
                 )
+        self.register_buffer("mean", torch.zeros(input_dim))
+        self.register_buffer("scale", torch.ones(input_dim))
         self.dropout = torch.nn.Dropout(dropout)
         self.requires_grad_(trainable)
         if pretrained_file is not None:
@@ -57,9 +63,14 @@ class Projection(torch.nn.Module, FromParams):
             )
         self.load_state_dict(state)
 
+    def fit_input(self, vectors: torch.Tensor) -> None:
+        """Takes (n, input_dim) vectors. Each dimension gets a deviation of about a half."""
+        self.mean.copy_(vectors.mean(0))
+        self.scale.copy_(2 * vectors.std(0, correction=0).clamp(min=1e-3))
+
     def forward(self, vectors: torch.Tensor) -> torch.Tensor:
         """(..., input_dim) to (..., 11)."""
-        hidden = self.dropout(vectors).reshape(1, -1, vectors.size(-1))
+        hidden = self.dropout((vectors - self.mean) / self.scale).reshape(1, -1, vectors.size(-1))
         hidden = hidden.expand(len(DIMENSIONS), -1, -1)
         for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
             hidden = torch.baddbmm(bias, hidden.relu() if layer else hidden, weight)

@@ -13,7 +13,8 @@ _PIECES_PER_PASS = 2048
 
 
 class TunedEncoder(torch.nn.Module, FromParams):
-    """With `adapter_rank`, only LoRA adapters on its linear layers train.
+    """With `adapter_rank`, only LoRA adapters on its linear layers train. `dropout` replaces the
+    encoder's own rates.
 
     Weights that do not train are left out of the saved state, and come from `model_name` again.
     """
@@ -24,11 +25,14 @@ class TunedEncoder(torch.nn.Module, FromParams):
         precision: str = "auto",
         adapter_rank: int | None = None,
         train_embeddings: bool = True,
+        dropout: float | None = None,
     ) -> None:
         super().__init__()
         self.model_name = model_name
         self._precision = precision
-        self.transformer = hub.load_encoder(model_name).train()
+        rates = ("hidden_dropout_prob", "attention_probs_dropout_prob")
+        settings: dict[str, Any] = {} if dropout is None else dict.fromkeys(rates, dropout)
+        self.transformer = hub.load_encoder(model_name, **settings).train()
         self.window = pieces.window_size(self.transformer.config)
         self.transformer.get_input_embeddings().requires_grad_(train_embeddings)
         if adapter_rank:

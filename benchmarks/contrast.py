@@ -1,0 +1,97 @@
+"""Times training steps of EmbodiedBERT, as we pad and as its authors do, and of the tagger.
+
+Usage: python benchmarks/contrast.py [--steps N]
+
+Steps are spread evenly over an epoch's batches, from the shortest to the longest, and their mean is
+multiplied by the number of batches.
+"""
+
+import argparse
+import resource
+import statistics
+import tempfile
+import time
+from unittest.mock import patch
+
+import torch
+
+import metaphor_allennlp.plugin  # noqa: F401
+
+# isort: split
+from allennlp.commands.train import TrainModel
+from allennlp.common import Params
+
+from metaphor_allennlp.experiments import configs
+from metaphor_allennlp.modules import pieces, tuned_encoder
+
+PAPERS_LENGTH = 150
+
+
+def build(name: str, data: str, folder: str):
+    config = configs.read_config(configs.SHIPPED / f"{name}.jsonnet", {"train_data_path": data})
+    config["dataset_reader"].pop("leave_out", None)
+    unused = ("_seed", "validation_data_path", "test_data_path")
+    params = Params({key: value for key, value in config.items() if not key.endswith(unused)})
+    return TrainModel.from_params(params, serialization_dir=folder, local_rank=0).trainer
+
+
+def sample(trainer, steps: int) -> tuple[list, int]:
+    batches = sorted(trainer.data_loader, key=lambda b: b["tokens"]["pieces"]["piece_ids"].numel())
+    return [batches[int((n + 0.5) * len(batches) / steps)] for n in range(steps)], len(batches)
+
+
+def seconds_a_step(trainer, batches: list) -> float:
+    times = []
+    for batch in batches:
+        start = time.perf_counter()
+        trainer.optimizer.zero_grad()
+        trainer.model.train()(**batch)["loss"].backward()
+        trainer.rescale_gradients()
+        trainer.optimizer.step()
+        times.append(time.perf_counter() - start)
+    return statistics.mean(times)
+
+
+def padded_step(trainer, batches: list) -> float:
+    """Both encoders read 150 pieces a sequence. A repeated target is still read alone only once."""
+    stock_framed, stock_pad = pieces.framed, tuned_encoder.pad_sequence
+
+    def framed(sequences, tokenizer, device):
+        inputs = stock_framed([*sequences, [0] * (PAPERS_LENGTH - 2)], tokenizer, device)
+        return {name: tensor[:-1] for name, tensor in inputs.items()}
+
+    def pad(rows, batch_first):
+        return stock_pad([*rows, torch.zeros(PAPERS_LENGTH - 2, rows[0].size(1))], batch_first)[:-1]
+
+    with (
+        patch.object(pieces, "framed", framed),
+        patch.object(tuned_encoder, "pad_sequence", pad),
+    ):
+        return seconds_a_step(trainer, batches)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--steps", type=int, default=5)
+    steps = parser.parse_args().steps
+    epochs = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("embodiedbert_tagger", "embodiedbert"):
+            trainer = build(name, "vua18/train", folder)
+            batches, count = sample(trainer, steps)
+            # Allocates the optimizer's state, and fills the tagger's cache of basic meanings.
+            seconds_a_step(trainer, batches if "tagger" in name else batches[:1])
+            step = seconds_a_step(trainer, batches)
+            epochs[name] = step * count
+            print(
+                f"{name}: {step:.2f} s a step, {count} steps, {step * count / 60:.0f} min an epoch"
+            )
+        print(f"ratio of epochs: {epochs['embodiedbert'] / epochs['embodiedbert_tagger']:.1f}")
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+        print(f"peak memory: {peak / 1e9:.1f} GB")
+        padded = padded_step(trainer, [batches[steps // 2]])
+        print(f"padded to {PAPERS_LENGTH}: {padded:.1f} s a step, {padded / step:.1f} times ours")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+"""Importing the package first is what makes `allennlp` importable."""
+
+import metaphor_allennlp  # noqa: F401

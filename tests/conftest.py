@@ -1,0 +1,58 @@
+import os
+import sys
+
+import pytest
+import tiny
+
+from metaphor_allennlp.commands.main import main
+from metaphor_allennlp.corpora import store
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_from_the_user(tmp_path_factory):
+    os.environ["METAPHOR_OFFLINE"] = "1"
+    os.environ["METAPHOR_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ.pop("ALLENNLP_DEBUG", None)
+
+
+@pytest.fixture(scope="session")
+def bert(tmp_path_factory):
+    return tiny.save_bert(tmp_path_factory.mktemp("bert"))
+
+
+@pytest.fixture(scope="session")
+def roberta(tmp_path_factory):
+    return tiny.save_roberta(tmp_path_factory.mktemp("roberta"))
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("METAPHOR_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def real():
+    """The path of a real corpus file. The test is skipped where the file is absent."""
+
+    def find(name):
+        return store.find(name) or pytest.skip(f"needs {name} under $METAPHOR_DATA")
+
+    return find
+
+
+@pytest.fixture
+def allennlp(monkeypatch, capsys, tmp_path):
+    """Runs the command in an empty folder, and returns its exit status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["allennlp", *map(str, arguments)])
+        try:
+            main()
+            status = 0
+        except SystemExit as stop:
+            status = stop.code
+        return (status, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,112 @@
+import gzip
+import json
+
+import pytest
+
+from metaphor_allennlp import MetaphorError
+from metaphor_allennlp.corpora.formats import read_file, write_json_lines
+from metaphor_allennlp.corpora.sentence import Sentence, Target, merge_targets
+
+CLEAN = 'sentence,target,label\n"Well , the café boiled .",boiled,1\nWe boiled eggs .,boiled,0\n'
+EXPECTED = [("Well , the café boiled .", [(4, 1)]), ("We boiled eggs .", [(1, 0)])]
+
+
+def read(tmp_path, content, name="data.csv"):
+    path = tmp_path / name
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return plain(read_file(path))
+
+
+def plain(sentences):
+    return [(" ".join(s.words), [(t.index, t.label) for t in s.targets]) for s in sentences]
+
+
+SAVED_AS = {
+    "clean": CLEAN,
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "cp1252": CLEAN.encode("cp1252"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "title and empty rows": "My data,,\n,,\n" + CLEAN + ",,\n\n",
+    "semicolons": "Sentence;Target;Label\nWell , the café boiled .;boiled;TRUE\n"
+    "We boiled eggs .;boiled;FALSE\n",
+    "reordered tabs": "LABEL\tnote\tTarget Index\tsentence\n"
+    'metaphor\tx\t4.0\t"Well , the café boiled ."\nliteral\t\t1\tWe boiled eggs .\n',
+    "index as target": CLEAN.replace("boiled,1", "4,yes").replace("boiled,0", "1,no"),
+    "lemma as target": CLEAN.replace(",boiled,", ",boil,"),
+    "json lines": '{"sentence": "Well , the café boiled .", "target_index": 4, "label": true}\n\n'
+    '{"Sentence": "We boiled eggs .", "target": "boiled", "label": 0}\n',
+}
+
+
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, way):
+    assert read(tmp_path, SAVED_AS[way]) == EXPECTED
+
+
+def test_gzip(tmp_path):
+    assert read(tmp_path, gzip.compress(CLEAN.encode()), "data.csv.gz") == EXPECTED
+    with pytest.raises(MetaphorError, match="cannot be unpacked"):
+        read(tmp_path, gzip.compress(CLEAN.encode())[:-9], "data.csv.gz")
+
+
+@pytest.mark.parametrize(
+    "sentences", [['" Prices climbed', 'they fell "'], ['" Prices climbed "'], ['" Up , " he said']]
+)
+def test_quotation_marks_in_unquoted_tsv_are_words(tmp_path, sentences):
+    rows = "".join(f"t 1\t1\t{sentence}\tVERB\t1\n" for sentence in sentences)
+    found = read(tmp_path, "index\tlabel\tsentence\tPOS\tw_index\n" + rows)
+    assert found == [(sentence, [(1, 1)]) for sentence in sentences]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN + "We ran .,ran,maybe\n", "line 4: 'maybe' is not a label"),
+        (CLEAN + "We ran .,ran,\n", "line 4: the label is missing"),
+        (CLEAN + "We ran .,3,1\n", "line 4: the target index 3 is out of range"),
+        (CLEAN + "We ran .,-1,1\n", "line 4: the target index -1 is out of range"),
+        (CLEAN + "We ran .,flew,1\n", "line 4: the target 'flew' is not in the sentence"),
+        (CLEAN + "We ran and ran,ran,1\n", r"line 4: .* any of words \[1, 3\]"),
+        (CLEAN + "So, we ran,ran,1\n", "line 4: 4 cells under 3 column names"),
+        (CLEAN + '"We ran,ran,1\n', "line 4: a quotation mark is misplaced"),
+        (CLEAN + ",ran,1\n", "line 4: the sentence is missing"),
+        (CLEAN + "a " * 5001 + ",0,1\n", "line 4: .* the limit is 5,000"),
+        ("sentence,target,target_index,label\nWe ran far,ran,2,1\n", "line 2: .* 1-based"),
+        ("verb,sentence,verb_idx,label\nboil,We boiled eggs,2,1\n", "line 2: .* 1-based"),
+        ("sentence,label,target,Label\n", "line 1: two columns are named 'label'"),
+        ('sentence,label_seq\nWe ran,"[0, 1, 0]"\n', "line 2: 3 labels for 2 words"),
+        ("We\tO\nran\tB-VERB\n", "line 2: 'B-VERB' is not a label"),
+        ('{"sentence": "We ran", "target": "ran", "label": 1}\n{"sent', "line 2: expected a JSON"),
+        ("Just some prose.\n", "line 1: the format is not recognised"),
+        ("sentence,target,label\n", "no rows below the header"),
+        ("\n", "the file is empty"),
+        (b"PK\x03\x04\x14\x00\x06\x00", "not a text file"),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_bad_input_names_the_file_the_line_and_the_cause(tmp_path, content, message):
+    with pytest.raises(MetaphorError, match=f"data.csv.*{message}"):
+        read(tmp_path, content)
+
+
+def test_shared_task_ids_count_from_one(tmp_path):
+    corpus = '"txt_id","sentence_id","sentence_txt"\r\r\n"a-1","4a","Prices M_upM_to ten"\r\r\n'
+    whole = read(tmp_path, corpus, "vuamc_corpus_train.csv")
+    assert whole == [("Prices upto ten", [(0, 0), (1, 1), (2, 0)])]
+    assert read(tmp_path, "a-1_4a_2,1\n") == [("Prices upto ten", [(1, 1)])]
+    with pytest.raises(MetaphorError, match="line 1: the corpus has no word 4"):
+        read(tmp_path, "a-1_4a_4,1\n")
+
+
+def test_merging_keeps_a_repeated_target():
+    rows = [Sentence(("a", "b"), (Target(i, label),)) for i, label in [(1, 1), (0, 0), (1, 0)]]
+    assert plain(merge_targets(rows)) == [("a b", [(0, 0), (1, 1)]), ("a b", [(1, 0)])]
+
+
+def test_json_lines_round_trip(tmp_path):
+    sentences = [Sentence(("We", "ran", "\u2028"), (Target(1, 0, "VERB"),), "text 1")]
+    write_json_lines(sentences, tmp_path / "rows.jsonl")
+    assert json.loads((tmp_path / "rows.jsonl").read_text())["labels"] == [None, 0, None]
+    assert read_file(tmp_path / "rows.jsonl") == sentences
