@@ -198,7 +198,7 @@ def test_a_recovered_run_ends_as_an_unbroken_one(
         "trainer.checkpointer": {"save_every_num_batches": 1, "keep_most_recent_by_count": 1},
     }
     config = tiny.write_config(tmp_path, name, bert, **overrides)
-    allennlp("train", config, "-s", "whole")
+    assert allennlp("train", config, "-s", "whole")[0] == 0
     stock_save, saved = torch.save, []
 
     def die_while_saving(content, path):

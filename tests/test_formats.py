@@ -2,6 +2,7 @@ import gzip
 import json
 
 import pytest
+from tiny import FIXTURES
 
 from metaphor_allennlp import MetaphorError
 from metaphor_allennlp.corpora.formats import read_file, write_json_lines
@@ -110,3 +111,10 @@ def test_json_lines_round_trip(tmp_path):
     write_json_lines(sentences, tmp_path / "rows.jsonl")
     assert json.loads((tmp_path / "rows.jsonl").read_text())["labels"] == [None, 0, None]
     assert read_file(tmp_path / "rows.jsonl") == sentences
+
+
+def test_a_word_and_its_label_on_each_line():
+    assert plain(read_file(FIXTURES / "all_words.tsv"))[1:] == [
+        ("Her anger boiled in silence .", list(enumerate([0, 0, 1, 1, 0, 0]))),
+        ("Prices climbed .", list(enumerate([0, 1, 0]))),
+    ]

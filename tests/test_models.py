@@ -8,7 +8,9 @@ from allennlp.common.testing import ModelTestCase
 from allennlp.data import Batch, Vocabulary
 
 from metaphor_allennlp import MetaphorError, hub
+from metaphor_allennlp.data.indexers import WordPiecesIndexer
 from metaphor_allennlp.data.readers import SequenceReader, TargetReader
+from metaphor_allennlp.data.samplers import BucketByPieces, MaxPieces
 from metaphor_allennlp.experiments import configs, runs
 from metaphor_allennlp.lexicons.norms import DIMENSIONS
 
@@ -159,3 +161,20 @@ def test_leave_out(tmp_path):
     (tmp_path / "rows.csv").write_text(f"text_idx,sentence_idx,sentence,verb_idx,label\n{rows}")
     instances = SequenceReader(leave_out={"t": (1, 2)}).read(tmp_path / "rows.csv")
     assert [each["metadata"]["words"] for each in instances] == [["word0"], ["word3"]]
+
+
+@pytest.mark.parametrize(
+    ("sampler", "expected"),
+    [
+        (BucketByPieces(2, padding_noise=0), [[0, 3], [1, 2]]),
+        (MaxPieces(8, padding_noise=0), [[0], [1, 2], [3]]),
+        (MaxPieces(1, padding_noise=0), [[0], [1], [2], [3]]),
+    ],
+)
+def test_batches_are_bucketed_by_pieces(bert, sampler, expected):
+    reader = SequenceReader({"pieces": WordPiecesIndexer(bert)})
+    instances = [reader.text_to_instance(s.split()) for s in ("zzzzzz", "zz", "z z z", "z zzzzzz")]
+    for instance in instances:
+        reader.apply_token_indexers(instance)
+        instance.index_fields(Vocabulary())
+    assert sorted(sampler.get_batch_indices(instances)) == expected

@@ -12,9 +12,7 @@
   // This stretch of the training text is labelled literal, but was in effect never annotated.
   dataset_reader+: { leave_out: { 'b1g-fragment02': [766, 1400] } },
   validation_dataset_reader: { type: $.reader, token_indexers: $.indexers },
-  data_loader: {
-    batch_sampler: { type: 'max_tokens_sampler', max_tokens: 448, sorting_keys: ['tokens'] },
-  },
+  data_loader: { batch_sampler: { type: 'max_pieces', max_tokens: 448 } },
 
   model+: {
     type: 'contrast_tagger',

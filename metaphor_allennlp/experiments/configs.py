@@ -51,7 +51,7 @@ def read_config(path: Path, overrides: Config | None = None, seed: int | None = 
 
 def pretrained_inputs(config: Any) -> list[str]:
     """The encoders and lexicon files that a config names."""
-    found = []
+    found: list[str] = []
     for key, value in config.items() if isinstance(config, dict) else ():
         named = key in ("model_name", "pretrained_file") and isinstance(value, str)
         found += [value] if named else pretrained_inputs(value)

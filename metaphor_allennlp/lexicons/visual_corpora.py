@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO
 
 import ijson
@@ -59,7 +60,9 @@ def _read_stream(stream: IO[bytes], source: str) -> Iterator[tuple[str, int]]:
     if "\0" in opening:
         raise MetaphorError(f"{source}: not a text file; unpack it first if it is a tar archive")
     if re.match(r'\s*(\{\s*"|\[\s*[{"])', opening):
-        yield from _json_captions(codecs.EncodedFile(stream, "utf-8", encoding, "replace"), source)
+        recoded = codecs.EncodedFile(stream, "utf-8", encoding, "replace")
+        # Given the chance, ijson would call `readinto`, which bypasses the recoding.
+        yield from _json_captions(SimpleNamespace(read=recoded.read), source)
     else:
         with io.TextIOWrapper(stream, encoding, "replace") as lines:
             yield from _lines(lines, source)

@@ -15,6 +15,10 @@ local input = import 'inputs.libsonnet';
   learning_rate:: 4e-5,
   indexers:: { pieces: { type: 'word_pieces', model_name: $.model_name } },
 
+  data_loader: { batch_sampler: { type: 'bucket_by_pieces', batch_size: $.batch_size } },
+  validation_data_loader: {
+    batch_sampler: { type: 'bucket_by_pieces', batch_size: 64, shuffle: false },
+  },
   model: {
     type: 'contrast_classifier',
     encoder: { model_name: $.model_name, precision: $.precision },
