@@ -79,6 +79,10 @@ def test_quotation_marks_in_unquoted_tsv_are_words(tmp_path, sentences):
         ("sentence,label,target,Label\n", "line 1: two columns are named 'label'"),
         ('sentence,label_seq\nWe ran,"[0, 1, 0]"\n', "line 2: 3 labels for 2 words"),
         ("We\tO\nran\tB-VERB\n", "line 2: 'B-VERB' is not a label"),
+        ("We\tB-NOUN\nran\tO\nfar\tO\n", "line 1: 'B-NOUN' is not a label"),
+        ("We\nran\tO\nfar\tO\n", "line 1: the label is missing"),
+        ("We\tO\n\tO\n", "line 2: the word is missing"),
+        ("We ran,ran,1\nIt flew,flew,0\n", "line 1: the format is not recognised"),
         ('{"sentence": "We ran", "target": "ran", "label": 1}\n{"sent', "line 2: expected a JSON"),
         ("Just some prose.\n", "line 1: the format is not recognised"),
         ("sentence,target,label\n", "no rows below the header"),
@@ -111,6 +115,21 @@ def test_json_lines_round_trip(tmp_path):
     write_json_lines(sentences, tmp_path / "rows.jsonl")
     assert json.loads((tmp_path / "rows.jsonl").read_text())["labels"] == [None, 0, None]
     assert read_file(tmp_path / "rows.jsonl") == sentences
+
+
+WORD_A_LINE = {
+    "tabs": 'No\tO\n,\tO\n"\tO\n\nIt\tO\nflew\tB-METAPHOR\n',
+    "spaces and a title": 'My corpus\n\nNo O\n, O\n" O\n\nIt O\nflew B-METAPHOR\n',
+    "commas": 'No,0\n",",0\n"""",0\n,\nIt,0\nflew,1\n',
+    "header": 'Exported;today\nLabel;Note;Word\n0;;No\n0;x;,\n0;;""""\n;;\n0;;It\n1;;flew\n',
+    "numbered": '1\tNo\tX\tO\n2\t,\tX\tO\n3\t"\tX\tO\n\n1\tIt\tX\tO\n2\tflew\tX\t1\n',
+}
+
+
+@pytest.mark.parametrize("way", WORD_A_LINE)
+def test_a_word_a_line_reads_the_same_however_it_was_saved(tmp_path, way):
+    expected = [('No , "', [(0, 0), (1, 0), (2, 0)]), ("It flew", [(0, 0), (1, 1)])]
+    assert read(tmp_path, WORD_A_LINE[way]) == expected
 
 
 def test_a_word_and_its_label_on_each_line():

@@ -26,6 +26,7 @@ CAPTIONS = {
     "flickr30k": "1000.jpg#0\tA red dog .\n1000.jpg#1\tDog\n",
     "imagenet": "n00000001\ta red dog, dog\n",
     "table": 'image_id,Caption,graph\n1,"A red, dog",x\n2,dog,y\n',
+    "cell of two lines": 'id,caption\n1,"A red\ndog"\n2,dog\n',
     "text": "A red dog\n\ndog\n",
     "counts": "word count\n<S> 9\ndog 2\na 1\nred\t1\n",
 }
@@ -36,6 +37,14 @@ CAPTIONS = {
 def test_caption_formats(tmp_path, form, encoding):
     (tmp_path / "file").write_text(CAPTIONS[form], encoding=encoding)
     assert count_words(tmp_path / "file") == {"a": 1, "red": 1, "dog": 2}
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("Café", "utf-8"), ("Cafe\u0301", "utf-8"), ("Café", "cp1252")]
+)
+def test_an_accented_word_stays_whole(tmp_path, word, encoding):
+    (tmp_path / "file").write_text(f"{word} table\n", encoding=encoding)
+    assert count_words(tmp_path / "file") == {"café": 1, "table": 1}
 
 
 def test_cocos_zip(tmp_path):
@@ -57,6 +66,12 @@ def test_bad_captions(tmp_path, content, message):
     (tmp_path / "file").write_text(content)
     with pytest.raises(MetaphorError, match=message):
         count_words(tmp_path / "file")
+
+
+def test_a_json_file_is_never_counted_as_plain_text(tmp_path):
+    (tmp_path / "coco.json").write_text("// exported\n" + CAPTIONS["coco"])
+    with pytest.raises(MetaphorError, match="not valid JSON"):
+        count_words(tmp_path / "coco.json")
 
 
 def test_build_visibility(real, allennlp, tmp_path):

@@ -1,6 +1,7 @@
 """Recognises a file's format from its content, and reads it into sentences."""
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def read_file(path: Path) -> list[Sentence]:
     if not lines:
         raise MetaphorError(f"{path}: the file is empty")
     number, first = lines[0]
-    if first.lstrip().startswith(("{", "[")) and not conll.matches(first):
+    if re.match(r'\s*(\{\s*["\'}]|[{[]\s*$|\[\s*[{["])', first):
         return rows.parse_rows([(n, json_object(line, path, n)) for n, line in lines], path)
     if shared_task.is_token_list(first):
         return shared_task.parse_token_list(text, path)
@@ -30,8 +31,8 @@ def read_file(path: Path) -> list[Sentence]:
         return shared_task.parse_corpus(table, path)
     if table:
         return rows.parse_rows(table, path)
-    if conll.matches(first):
-        return conll.parse(text, path)
+    if layout := conll.find_layout(text):
+        return conll.parse(text, layout, path)
     cause = (
         "the format is not recognised; expected a header with the columns sentence, target and "
         "label, JSON lines with those keys, or a word and its label on each line"

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -15,10 +16,10 @@ from typing import IO
 import ijson
 from bs4.dammit import EncodingDetector
 
-from metaphor_allennlp.corpora.text import open_bytes
+from metaphor_allennlp.corpora.text import decode, open_bytes
 from metaphor_allennlp.errors import MetaphorError, error_at
 
-_WORD = re.compile(r"[a-z]+(?=n't)|n't|'(?:s|m|d|ll|re|ve)\b|[a-z0-9]+(?:-[a-z0-9]+)*")
+_WORD = re.compile(r"[a-z]+(?=n't)|n't|'(?:s|m|d|ll|re|ve)\b|[^\W_]+(?:-[^\W_]+)*")
 _MARKER = re.compile(r"</?s>|<unk>")  # Vocabulary files list these beside their words.
 _COUNTED = re.compile(r'"?([^\s"]+?)"?[ \t,;]+"?(\d+)(?:\.0)?"?')
 _ID = re.compile(r"n\d{8}[ \t]|\S+\.jpg#\d+\s")  # ImageNet's synset, or Flickr30k's image.
@@ -29,7 +30,8 @@ _CAPTION_KEYS = ("annotations.item.caption", "item.regions.item.phrase")  # COCO
 def count_words(path: Path) -> Counter[str]:
     counts: Counter[str] = Counter()
     for text, times in _read(path):
-        for word in _WORD.findall(_MARKER.sub(" ", text.lower().replace("\u2019", "'"))):
+        plain = unicodedata.normalize("NFC", text.lower()).replace("\u2019", "'")
+        for word in _WORD.findall(_MARKER.sub(" ", plain)):
             counts[word] += times
     if not counts:
         raise MetaphorError(f"{path}: no captions or words found in it")
@@ -54,18 +56,20 @@ def _read_stream(stream: IO[bytes], source: str) -> Iterator[tuple[str, int]]:
     start = stream.read(1024)
     rest, encoding = EncodingDetector.strip_byte_order_mark(start)
     stream.seek(len(start) - len(rest))
-    # Only ASCII words are counted, so the encoding of other characters does not matter.
     encoding = encoding or "utf-8"
     opening = rest.decode(encoding, "replace")
     if "\0" in opening:
         raise MetaphorError(f"{source}: not a text file; unpack it first if it is a tar archive")
-    if re.match(r'\s*(\{\s*"|\[\s*[{"])', opening):
+    named_json = source.lower().removesuffix(".gz").endswith(".json")
+    if named_json or re.match(r'\s*(\{\s*"|\[\s*[{"])', opening):
         recoded = codecs.EncodedFile(stream, "utf-8", encoding, "replace")
         # Given the chance, ijson would call `readinto`, which bypasses the recoding.
         yield from _json_captions(SimpleNamespace(read=recoded.read), source)
     else:
-        with io.TextIOWrapper(stream, encoding, "replace") as lines:
-            yield from _lines(lines, source)
+        # The file is too large to decode whole, so each line is decoded from its own bytes.
+        with io.TextIOWrapper(stream, encoding, "surrogateescape") as lines:
+            raw = (line.encode("utf-8", "surrogateescape") for line in lines)
+            yield from _lines((decode(line, source) for line in raw), source)
 
 
 def _json_captions(stream: object, source: str) -> Iterator[tuple[str, int]]:
@@ -100,8 +104,12 @@ def _lines(lines: Iterable[str], source: str) -> Iterator[tuple[str, int]]:
 def _column(
     lines: Iterable[tuple[int, str]], delimiter: str, column: int, source: str
 ) -> Iterator[tuple[str, int]]:
-    for number, line in lines:
+    rows = iter(lines)
+    for number, line in rows:
+        # Only a comma or a semicolon comes with quoting, so that a cell can go on past its line.
+        quoted = delimiter in ",;"
+        whole = chain([line + "\n"], (more + "\n" for _, more in rows) if quoted else ())
         try:
-            yield next(csv.reader([line], delimiter=delimiter))[column], 1
+            yield next(csv.reader(whole, delimiter=delimiter))[column], 1
         except (csv.Error, IndexError) as error:
             raise error_at(source, number, "the caption is missing or too long") from error
