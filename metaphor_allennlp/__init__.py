@@ -4,10 +4,38 @@ Importing this package makes `allennlp` importable, and costs nothing until that
 `metaphor_allennlp.plugin` registers the readers, embedders and models.
 """
 
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from metaphor_allennlp import compat as _compat
+from metaphor_allennlp.detection.marks import MarkedSentence
 from metaphor_allennlp.errors import MetaphorError
 
+if TYPE_CHECKING:
+    from metaphor_allennlp.detection.detector import Detector
+
 __version__ = "0.1.0"
-__all__ = ["MetaphorError", "__version__"]
+__all__ = ["MarkedSentence", "MetaphorError", "__version__", "load"]
 
 _compat.install()
+
+
+def load(
+    model: str | Path = "base",
+    *,
+    threshold: float | None = None,
+    pos: Iterable[str] | None = None,
+    spacy_model: str = "en_core_web_sm",
+    encoder: str | Path | None = None,
+    pretokenized: bool = False,
+) -> "Detector":
+    """A detector to call on a text, or to `pipe` texts through. The options are `detect`'s."""
+    from metaphor_allennlp.detection.detector import Detector
+    from metaphor_allennlp.detection.parts_of_speech import PosFilter
+    from metaphor_allennlp.detection.tagger import Tagger
+
+    if threshold is not None and not 0 < threshold <= 1:
+        raise MetaphorError(f"the threshold must be above 0 and at most 1, not {threshold}")
+    pos_filter = None if pos is None else PosFilter(pos, spacy_model)
+    return Detector(Tagger(model, encoder), threshold, pos_filter, pretokenized)

@@ -1,5 +1,7 @@
 """Errors that the user can mend. The commands print each as one message, with no traceback."""
 
+from metaphor_allennlp.safe_text import one_line
+
 
 class MetaphorError(Exception):
     """Bad input or a missing resource. The message gives the place and the cause."""
@@ -11,3 +13,13 @@ class DataUnavailableError(MetaphorError):
 
 def error_at(source: object, line: int, cause: str) -> MetaphorError:
     return MetaphorError(f"{source}, line {line}: {cause}")
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, MetaphorError):
+        message = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    else:
+        message = f"{type(error).__name__}: {error} (ALLENNLP_DEBUG=1 shows where)"
+    return one_line(message)

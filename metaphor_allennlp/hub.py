@@ -1,7 +1,8 @@
 """Pretrained encoders, named as `name`, `name@revision` or a folder."""
 
 import hashlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,10 +33,12 @@ def encoder_folder(model_name: str) -> Path:
         try:
             folder = Path(huggingface_hub.snapshot_download(name, **options))
         except Exception as error:  # The hub client's errors share no narrower base.
+            pinned = f" --revision {revision}" if revision else ""
             raise MetaphorError(
                 f"encoder {model_name}: not a folder, not in the hub's cache, and downloading it "
-                f"failed ({type(error).__name__}); check the name and the network, or set "
-                "model_name to a folder that holds a copy"
+                f"failed ({type(error).__name__}); check the name and the network, or run "
+                f"`hf download {name}{pinned} --local-dir FOLDER` on another machine and give "
+                "that folder as detect's --encoder or a config's model_name"
             ) from error
     if not _is_whole(folder):
         raise MetaphorError(f"encoder {model_name}: needs config.json and model.safetensors")
@@ -77,7 +80,7 @@ def load_tokenizer(model_name: str) -> Any:
 def load_encoder(model_name: str, dtype: torch.dtype = torch.float32, **settings: Any) -> Any:
     """`settings` change the encoder's own config."""
     # Loading may draw random numbers, and when it happens depends on what is cached.
-    with torch.random.fork_rng(devices=[]):
+    with torch.random.fork_rng(devices=[]), _quietly():
         encoder = transformers.AutoModel.from_pretrained(
             encoder_folder(model_name),
             dtype=dtype,
@@ -88,6 +91,21 @@ def load_encoder(model_name: str, dtype: torch.dtype = torch.float32, **settings
     if hasattr(encoder, "pooler"):
         encoder.pooler = None
     return encoder
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """transformers would report, as if it were a fault, that the pretraining head goes unused."""
+    level = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()
+    hook = transformers.logging.set_tqdm_hook(
+        lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True})
+    )
+    try:
+        yield
+    finally:
+        transformers.logging.set_verbosity(level)
+        transformers.logging.set_tqdm_hook(hook)
 
 
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:

@@ -1,6 +1,11 @@
-"""Importing this module registers the package's parts with AllenNLP."""
+"""Importing this module registers the package's parts with AllenNLP, and gives two to build on."""
 
 from allennlp.common.util import import_module_and_submodules
+
+from metaphor_allennlp.data.readers import SequenceReader
+from metaphor_allennlp.modules.contrasts import Contrast
+
+__all__ = ["Contrast", "SequenceReader"]
 
 for _package in ("data", "modules", "models", "predictors", "training"):
     import_module_and_submodules(f"metaphor_allennlp.{_package}")

@@ -3,7 +3,7 @@
 import json
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,12 @@ FORMAT_VERSIONS = {
     "predictions": 1,
     "visibility-table": 1,
     "regressors": 1,
+    "packed-model": 1,
+    "scores": 1,
+    "comparison": 1,
+    "sweep": 1,
+    "repeated-cross-validation": 1,
+    "result": 1,
 }
 
 
@@ -47,6 +53,13 @@ def written_whole(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+def refuse_to_replace(output: Path | None, inputs: Iterable[str | Path]) -> None:
+    target = output and output.expanduser().resolve()
+    for name in inputs:
+        if Path(name).expanduser().resolve() == target:
+            raise MetaphorError(f"{name}: is among the inputs; choose another file for the output")
+
+
 def write_json(path: Path, content: Any) -> None:
     with written_whole(path) as partial:
         partial.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
@@ -55,7 +68,7 @@ def write_json(path: Path, content: Any) -> None:
 def read_json(path: Path) -> Any:
     try:
         return json.loads(path.read_bytes())
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise MetaphorError(f"{path}: not valid JSON ({error})") from error
 
 

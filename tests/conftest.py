@@ -6,6 +6,7 @@ import tiny
 
 from metaphor_allennlp.commands.main import main
 from metaphor_allennlp.corpora import store
+from metaphor_allennlp.experiments import runs
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -56,3 +57,11 @@ def allennlp(monkeypatch, capsys, tmp_path):
         return (status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tagger(roberta, tmp_path_factory):
+    """The run folder of a tiny one-pass tagger."""
+    folder = tmp_path_factory.mktemp("tagger") / "run"
+    runs.train(tiny.config("base", roberta), folder)
+    return folder

@@ -1,5 +1,6 @@
 """Files that a release wrote must keep opening, and keep their meaning."""
 
+import hashlib
 import json
 import shutil
 import tarfile
@@ -46,6 +47,20 @@ def test_an_archive_gives_its_stored_predictions(allennlp, name):
     assert_holds(json.loads(output), json.loads(Path(f"{name}.jsonl").read_text()))
 
 
+def test_a_packed_model_gives_the_predictions_of_its_archive(allennlp):
+    stored = json.loads(Path("embodiedbert_tagger_lora.jsonl").read_text())
+    output = allennlp("predict", "embodiedbert_tagger_lora.safetensors", "input.jsonl")[1]
+    assert_holds(json.loads(output), stored)
+
+
+@pytest.mark.parametrize(
+    ("name", "digest"), [("bert-layer0", "2e0318325c5a0699"), ("roberta-last", "1943df90458df009")]
+)
+def test_regressors_that_packed_models_name_never_change(name, digest):
+    content = (storage.RESOURCES / f"regressors-{name}.npz").read_bytes()
+    assert hashlib.sha256(content).hexdigest().startswith(digest)
+
+
 def test_a_run_folder_gives_its_stored_scores(allennlp):
     stored = storage.read_json(Path("cv/fold0/metrics.json"))
     status, output, _ = allennlp("evaluate", "cv/fold0", "sample/fold0/test")
@@ -79,6 +94,7 @@ def test_a_later_version_is_refused(allennlp, monkeypatch):
     for arguments in (
         ("evaluate", "cv/fold0", VERBS),
         ("predict", "embodiedbert.tar.gz", "input.jsonl"),
+        ("predict", "embodiedbert_tagger_lora.safetensors", "input.jsonl"),
         ("cross-validate", "config.json", "-s", "cv"),
     ):
         assert "upgrade metaphor-allennlp" in allennlp(*arguments)[2]

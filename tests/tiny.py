@@ -64,6 +64,9 @@ def config(name, encoder, **overrides):
         node |= {key: value for key, value in small.items() if key in node}
         if node.get("layers"):
             node["layers"] = [1, 2] if len(node["layers"]) > 1 else node["layers"]
+        if node.get("type") == "contrast_tagger":
+            node.pop("pretrained_file", None)
+            node.pop("teacher", None)
         if "projection" in node:
             node["projection"] |= {"pretrained_file": None, "hidden_dims": [8, 8]}
         if "input_size" in node:
@@ -76,9 +79,10 @@ def config(name, encoder, **overrides):
 
     cut = shrink(configs.read_config(configs.SHIPPED / f"{name}.jsonnet"))
     for part, key in configs.DATA_KEYS.items():
-        norms = name.startswith("sensorimotor")
+        norms = str(name).startswith("sensorimotor")
         cut[key] = f"{FIXTURES / 'norms.csv'}/{part}" if norms else str(VERBS)
     cut["trainer"]["num_epochs"] = 1
+    cut["evaluate_on_test"] = True
     return configs.with_overrides(cut, overrides)
 
 

@@ -8,15 +8,21 @@ import sys
 from typing import NoReturn
 
 from metaphor_allennlp import __version__
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.errors import describe
 
 _OURS = {
+    "detect": "mark the metaphors in text files",
     "train": "train a model from a config",
     "evaluate": "score a model on labelled data",
     "predict": "mark the metaphors in a file of JSON lines",
+    "score": "score any system's predictions, with intervals and baselines",
+    "compare": "test whether one system's predictions are better than another's",
     "cross-validate": "train and score a config on ten folds",
+    "sweep": "train configs over a grid of overrides and seeds",
+    "reproduce": "make a table or a figure of either paper",
     "data": "list, fetch and verify the named data sets",
     "build-visibility": "count caption corpora into a visibility table",
+    "export-model": "save a one-pass tagger as one small file",
     "export-regressors": "save a run's sensorimotor regressors for other configs to use",
 }
 _STOCK = ("build-vocab", "cached-path", "count-instances", "diff", "find-lr", "print-results")
@@ -47,17 +53,6 @@ def main() -> None:
             raise
         print(f"error: {describe(error)}", file=sys.stderr)
         sys.exit(1)
-
-
-def describe(error: Exception) -> str:
-    """The error as one line, without characters that a terminal would act on."""
-    if isinstance(error, MetaphorError):
-        message = str(error)
-    elif isinstance(error, OSError) and error.strerror:
-        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    else:
-        message = f"{type(error).__name__}: {error} (ALLENNLP_DEBUG=1 shows where)"
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(message.split()))
 
 
 def _dispatch(arguments: list[str]) -> None:

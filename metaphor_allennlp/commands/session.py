@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from allennlp.training import gradient_descent_trainer
 from tqdm import tqdm
 
 from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.experiments.workers import Workers
 from metaphor_allennlp.training.progress import Progress
 
 
@@ -53,6 +55,10 @@ def start(args: argparse.Namespace) -> None:
     plugins.import_plugins()
     for package in args.include_package:
         import_module_and_submodules(package)
+
+
+def workers(args: argparse.Namespace) -> Workers:
+    return Workers(args.scheduler, partial(start, args))
 
 
 def _no_bar(*args: Any, **kwargs: Any) -> tqdm:

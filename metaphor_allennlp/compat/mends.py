@@ -53,7 +53,7 @@ def before_import() -> None:
 
 
 def after_import() -> None:
-    from allennlp.common import cached_transformers, from_params, plugins
+    from allennlp.common import cached_transformers, from_params, params, plugins
 
     # Importing all of allennlp_models needs pkg_resources and downloads NLTK data.
     plugins.DEFAULT_PLUGINS = ("metaphor_allennlp.plugin",)
@@ -75,3 +75,14 @@ def after_import() -> None:
         return stock_remove_optional(annotation)
 
     from_params.remove_optional = remove_optional
+
+    # Loading drops the names of files that only training needs, but not from the parts in a list.
+    stock_remove_keys = params.remove_keys_from_params
+
+    def remove_keys_from_params(config: Any, *args: Any, **kwargs: Any) -> None:
+        stock_remove_keys(config, *args, **kwargs)
+        for value in config.values() if isinstance(config, params.Params) else ():
+            for part in value if isinstance(value, list) else ():
+                remove_keys_from_params(part, *args, **kwargs)
+
+    params.remove_keys_from_params = remove_keys_from_params

@@ -21,6 +21,7 @@ class Entry:
 VUA_HEADER = "ets/2541.xml"
 ETS_CORPUS = "ets/vuamc_corpus_train.csv"
 ETS_TOKENS = "ets/naacl_flp_train_gold_labels/all_pos_tokens.csv"
+ETS_TEST_VERBS = "ets/naacl_flp_test_tokens/verb_tokens_test.csv"
 
 _VUA_TERMS = f"non-commercial use under the BNC Licence; the header {VUA_HEADER} goes with any copy"
 _NO_LICENCE = "no licence accompanies the copy"
@@ -46,6 +47,7 @@ CORPORA = {
             "train": "vua_seq/VUA_seq_formatted_train.csv",
             "dev": "vua_seq/VUA_seq_formatted_val.csv",
             "test": "vua_seq/VUA_seq_formatted_test.csv",
+            "dev-clean": "vua_seq/VUA_seq_formatted_val.csv",
         },
         (VUA_HEADER,),
     ),
@@ -65,6 +67,7 @@ CORPORA = {
             "dev": ETS_TOKENS,
             "test": "melbert/VUA20/test.tsv.gz",
             "train-full": "melbert/VUA20/train.tsv.gz",
+            "dev-clean": ETS_TOKENS,
         },
         (ETS_CORPUS, "vua_seq/VUA_seq_formatted_val.csv", VUA_HEADER),
     ),
@@ -78,7 +81,7 @@ CORPORA = {
             "test": "vua_verb/VUA_formatted_test.csv",
             "train-full": "vua_verb/VUA_formatted_train.csv",
         },
-        (VUA_HEADER,),
+        (ETS_TEST_VERBS, VUA_HEADER),
     ),
     "sample": Entry(
         "400 short sentences for trying things out, one verb labelled in each; not a benchmark",

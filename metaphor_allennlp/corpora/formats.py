@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from metaphor_allennlp.corpora import conll, rows, shared_task
 from metaphor_allennlp.corpora.sentence import Sentence
-from metaphor_allennlp.corpora.table import read_table
+from metaphor_allennlp.corpora.table import Row, read_table
 from metaphor_allennlp.corpora.text import json_object, read_text
 from metaphor_allennlp.errors import MetaphorError, error_at
 from metaphor_allennlp.storage import written_whole
@@ -16,12 +16,11 @@ from metaphor_allennlp.storage import written_whole
 def read_file(path: Path) -> list[Sentence]:
     """One Sentence for each row of the file, in order."""
     text = read_text(path)
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if not lines:
+    if (records := json_rows(text, path)) is not None:
+        return rows.parse_rows(records, path)
+    number, first = next(_filled_lines(text), (0, ""))
+    if not first:
         raise MetaphorError(f"{path}: the file is empty")
-    number, first = lines[0]
-    if re.match(r'\s*(\{\s*["\'}]|[{[]\s*$|\[\s*[{["])', first):
-        return rows.parse_rows([(n, json_object(line, path, n)) for n, line in lines], path)
     if shared_task.is_token_list(first):
         return shared_task.parse_token_list(text, path)
     table = read_table(text, path, rows.is_header)
@@ -38,6 +37,18 @@ def read_file(path: Path) -> list[Sentence]:
         "label, JSON lines with those keys, or a word and its label on each line"
     )
     raise error_at(path, number, cause)
+
+
+def json_rows(text: str, path: Path) -> list[Row] | None:
+    """The object on each line, or None if the text does not begin as JSON does."""
+    _, first = next(_filled_lines(text), (0, ""))
+    if not re.match(r'\s*(\{\s*["\'}]|[{[]\s*$|\[\s*[{["])', first):
+        return None
+    return [(number, json_object(line, path, number)) for number, line in _filled_lines(text)]
+
+
+def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
 
 
 def write_json_lines(sentences: Iterable[Sentence], path: Path) -> None:

@@ -1,12 +1,14 @@
 """DATA, which is a file or a name, to sentences."""
 
 import difflib
+from itertools import chain
 from pathlib import Path
 
 from metaphor_allennlp.corpora import folds, shared_task, store
 from metaphor_allennlp.corpora.catalogue import (
     CORPORA,
     ETS_CORPUS,
+    ETS_TEST_VERBS,
     ETS_TOKENS,
     LEXICONS,
     VUA_HEADER,
@@ -18,21 +20,25 @@ from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.storage import RESOURCES
 
 FOLDED = ("mohx", "trofi", "sample")
+TEST_FOLDS = "test-folds"
+
+# Labelled literal throughout, but in effect never annotated.
+_UNANNOTATED = {f"b1g-fragment02 {number}" for number in range(766, 1401)}
 
 
 def parts_of(corpus: str) -> list[str]:
     if corpus not in FOLDED:
         return list(CORPORA[corpus].parts)
     by_fold = [f"fold{fold}/{part}" for fold in range(folds.FOLD_COUNT) for part in folds.PARTS]
-    return ["", *by_fold, *(folds.PARTS if corpus == "sample" else ())]
+    return ["", TEST_FOLDS, *by_fold, *(folds.PARTS if corpus == "sample" else ())]
 
 
 def read_sentences(data: str | Path) -> list[Sentence]:
     """One Sentence for each row of a file or of a named data set. A file wins over a name."""
     path = Path(data).expanduser()
-    name = str(data).strip().rstrip("/").lower()
+    name = _name(data)
     names = [f"{corpus}/{part}".rstrip("/") for corpus in CORPORA for part in parts_of(corpus)]
-    if path.exists() and not path.is_dir():
+    if name is None:
         return read_file(path)
     if name in names:
         corpus, _, part = name.partition("/")
@@ -42,6 +48,24 @@ def read_sentences(data: str | Path) -> list[Sentence]:
     close = difflib.get_close_matches(name, names, n=1, cutoff=0.55)
     hint = f"did you mean {close[0]}? " if close and not path.suffix else ""
     raise MetaphorError(f"{data}: no such file or data name; {hint}`allennlp data` lists the names")
+
+
+def training_part(data: str) -> str | None:
+    """The name of the training data that goes with a named dev or test set."""
+    stem, _, part = (_name(data) or "").rpartition("/")
+    return f"{stem}/train" if part in ("dev", "dev-clean", "test") else None
+
+
+def listed_ids(data: str) -> list[str] | None:
+    """Gao's test verbs are the shared task's, row for row, but 395 have another index."""
+    return (
+        read_text(store.fetch(ETS_TEST_VERBS)).split() if _name(data) == "vua-verb/test" else None
+    )
+
+
+def _name(data: str | Path) -> str | None:
+    path = Path(data).expanduser()
+    return None if path.exists() and not path.is_dir() else str(data).strip().rstrip("/").lower()
 
 
 def lexicon_path(name: str) -> Path:
@@ -61,10 +85,15 @@ def _read_named(corpus: str, part: str) -> list[Sentence]:
         rows = read_file(whole)
         if not part:
             return rows
+        numbers = folds.make_folds(rows, "gao")
+        if part == TEST_FOLDS:
+            return [rows[number] for number in sorted(chain(*numbers))]
         fold, _, role = part.rpartition("/")
         number = int(fold.removeprefix("fold") or 0)
-        return folds.select(rows, folds.make_folds(rows, "gao"), number, role)
+        return folds.select(rows, numbers, number, role)
 
+    if part == "dev-clean":
+        return [row for row in _read_named(corpus, "dev") if row.id not in _UNANNOTATED]
     if store.find(entry.parts[part]) is None:
         store.fetch(VUA_HEADER)  # The corpus's terms ask that it go with every copy.
     if corpus == "vua20" and part in ("train", "dev"):

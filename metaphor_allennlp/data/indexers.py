@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from functools import lru_cache
 
+import ftfy
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
@@ -20,6 +21,10 @@ def word_key(word: str) -> int:
 @lru_cache(maxsize=1 << 16)
 def _form_keys(word: str) -> tuple[int, int, int]:
     return word_key(word), word_key(word.lower()), word_key(bare(word))
+
+
+def mended(word: str) -> str:
+    return word if word.isascii() else ftfy.fix_text(word, normalization="NFKC")
 
 
 def word_pieces(model_name: str, words: Sequence[str]) -> list[list[int]]:
@@ -54,14 +59,18 @@ class WordKeysIndexer(_VocabularyFreeIndexer):
 
 @TokenIndexer.register("word_pieces")
 class WordPiecesIndexer(_VocabularyFreeIndexer):
-    """An encoder's piece ids, without special pieces, and how many of them each word has."""
+    """An encoder's piece ids, without special pieces, and how many of them each word has.
 
-    def __init__(self, model_name: str) -> None:
+    `mend` undoes double encoding, and gives quotes and ellipses the plain forms that `detect` does.
+    """
+
+    def __init__(self, model_name: str, mend: bool = False) -> None:
         super().__init__()
         self._model_name = model_name
+        self._mend = mend
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
-        words = [token.text for token in tokens]
+        words = [mended(token.text) if self._mend else token.text for token in tokens]
         pieces = word_pieces(self._model_name, words) if words else []
         # AllenNLP takes the mask of words from the first tensor's zeros, so the counts go first.
         return {

@@ -24,10 +24,20 @@ def from_counts(
 
 
 def over_folds(folds: Sequence[Mapping[str, float]]) -> dict[str, Any]:
-    """The mean of each score, the sample standard deviation of each rate, and the folds."""
+    total = sum(fold["count"] for fold in folds)
+    return {**_mean_and_spread(folds), "total_count": total, "folds": list(folds)}
+
+
+def over_repeats(repeats: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    kept = [{key: each[key] for key in (*KEYS, "by_seen") if key in each} for each in repeats]
+    f1s = [each["f1"] for each in repeats]
+    extremes = {"f1_lowest": min(f1s), "f1_highest": max(f1s)}
+    return {**_mean_and_spread(repeats), **extremes, "repeats": kept}
+
+
+def _mean_and_spread(parts: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    """The mean of each score, and the sample standard deviation of each rate."""
     return {
-        **{key: statistics.mean(fold[key] for fold in folds) for key in KEYS},
-        **{f"{key}_std": statistics.stdev(fold[key] for fold in folds) for key in RATES},
-        "total_count": sum(fold["count"] for fold in folds),
-        "folds": list(folds),
+        **{key: statistics.mean(part[key] for part in parts) for key in KEYS},
+        **{f"{key}_std": statistics.stdev(part[key] for part in parts) for key in RATES},
     }

@@ -3,14 +3,19 @@
 import glob
 import tarfile
 import tempfile
-import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.data import Vocabulary
 
 from metaphor_allennlp.errors import MetaphorError
-from metaphor_allennlp.storage import check_format, read_json, written_whole
+from metaphor_allennlp.experiments import untrusted
+from metaphor_allennlp.models import packed
+from metaphor_allennlp.storage import check_format, read_json, write_json, written_whole
 
 ARCHIVE = "model.tar.gz"
 FORMAT_FILE = "format.json"
@@ -34,35 +39,60 @@ def write_archive(
 
 @contextmanager
 def opened_model(model: str | Path) -> Iterator[Path]:
-    """A checked folder that AllenNLP's `load_archive` can read, for a run folder or an archive."""
-    path = Path(model).expanduser()
-    if path.is_dir() and not any((path / name).exists() for name in ("best.th", "weights.th")):
-        if not (path / ARCHIVE).exists():
-            raise MetaphorError(f"{model}: this folder holds no trained model")
-        path /= ARCHIVE
-    if not path.exists():
-        raise MetaphorError(f"{model}: no such run folder or model archive")
-    if path.is_dir():
-        yield _checked(path, model)
+    """A checked folder that AllenNLP's `load_archive` can read, for any MODEL argument."""
+    path = packed.locate(model)
+    if path.is_dir() and any((path / name).exists() for name in ("best.th", "weights.th")):
+        with untrusted.guarded(_checked_config(path, model), model):
+            yield path
         return
+    path = model_file(model)
+    unpack = _unpack_safetensors if path.suffix == packed.SUFFIX else _unpack_archive
     with tempfile.TemporaryDirectory(prefix="metaphor-") as folder:
-        try:
-            with tarfile.open(path) as archive:
-                archive.extractall(folder, filter="data")
-        except tarfile.FilterError as error:
-            raise MetaphorError(f"{model}: refused, since {error}") from error
-        except (tarfile.TarError, EOFError, zlib.error) as error:
-            raise MetaphorError(f"{model}: not a model archive, or only part of one") from error
-        yield _checked(Path(folder), model)
+        unpack(path, Path(folder))
+        with untrusted.guarded(_checked_config(Path(folder), model), model):
+            yield Path(folder)
 
 
-def _checked(folder: Path, model: str | Path) -> Path:
+def model_file(model: str | Path) -> Path:
+    """The one file that holds the model: a run folder's is its archive."""
+    path = packed.locate(model)
+    if not path.exists():
+        raise MetaphorError(
+            f"{model}: no such run folder or model archive; "
+            f"the shipped models are {', '.join(packed.SHIPPED)}"
+        )
+    if path.is_dir() and not (path / ARCHIVE).exists():
+        raise MetaphorError(f"{model}: this folder holds no trained model")
+    return path / ARCHIVE if path.is_dir() else path
+
+
+def _unpack_archive(path: Path, folder: Path) -> None:
+    try:
+        with tarfile.open(path) as archive:
+            archive.extractall(folder, filter=untrusted.tar_filter())
+    except tarfile.FilterError as error:
+        raise MetaphorError(f"{path}: refused, since {error}") from error
+    except (tarfile.TarError, EOFError, zlib.error) as error:
+        raise MetaphorError(f"{path}: not a model archive, or only part of one") from error
+
+
+def _unpack_safetensors(path: Path, folder: Path) -> None:
+    config, state = packed.load(path)
+    write_json(folder / "config.json", config)
+    Vocabulary().save_to_files(str(folder / "vocabulary"))
+    torch.save(state, folder / "weights.th")
+
+
+def _checked_config(folder: Path, model: str | Path) -> dict[str, Any]:
     if (folder / FORMAT_FILE).exists():  # A model from AllenNLP's own functions has no stamp.
         check_format(read_json(folder / FORMAT_FILE), "model", model)
     for name in ("config.json", "vocabulary"):
         if not (folder / name).exists():
             raise MetaphorError(f"{model}: not a whole model, since it has no {name}")
-    read_json(folder / "config.json")  # AllenNLP would run it as Jsonnet, which can read files.
-    if not any(zipfile.is_zipfile(folder / name) for name in ("best.th", "weights.th")):
-        raise MetaphorError(f"{model}: its weights are missing or damaged")
-    return folder
+    # AllenNLP would run it as Jsonnet, which can read files.
+    config = read_json(folder / "config.json")
+    if not (isinstance(config, dict) and {"model", "dataset_reader"} <= config.keys()):
+        raise MetaphorError(f"{model}: its config has no model or no dataset_reader")
+    weights = folder / "weights.th"
+    untrusted.check_weights(weights if weights.exists() else folder / "best.th", model)
+    return config

@@ -34,19 +34,23 @@ def find_config(name: str) -> Path:
     return SHIPPED / path.name
 
 
-def parse_overrides(overrides: str) -> Config:
-    return _evaluate("--overrides", overrides) if overrides.strip() else {}
+def parse_overrides(overrides: str, option: str = "--overrides") -> Config:
+    return _evaluate(option, overrides) if overrides.strip() else {}
 
 
 def read_config(path: Path, overrides: Config | None = None, seed: int | None = None) -> Config:
     """A user's config can import the shipped ones from anywhere, as `training_config/...`."""
     config = _evaluate(str(path), read_text(path))
     if seed is not None:
-        config |= dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
+        config = seeded(config, seed)
     try:
         return with_overrides(config, overrides or {})
     except ValueError as error:
         raise MetaphorError(f"--overrides do not fit {path}: {error}") from error
+
+
+def seeded(config: Config, seed: int) -> Config:
+    return config | dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
 
 
 def pretrained_inputs(config: Any) -> list[str]:

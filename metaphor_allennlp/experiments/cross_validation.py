@@ -3,8 +3,8 @@
 import copy
 import hashlib
 import re
-import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,14 @@ from metaphor_allennlp.corpora.named import FOLDED, read_sentences
 from metaphor_allennlp.corpora.sentence import Sentence
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.evaluation import scores
-from metaphor_allennlp.experiments import runs
+from metaphor_allennlp.experiments import fold_predictions, runs
 from metaphor_allennlp.experiments.configs import DATA_KEYS, Config, pretrained_inputs
+from metaphor_allennlp.experiments.workers import Workers
 from metaphor_allennlp.storage import check_format, format_stamp, read_json, write_json
 from metaphor_allennlp.training import epoch_scores
 
 _FORMAT = "cross-validation"
+_REPEATED = "repeated-cross-validation"
 _PLAN = "plan.json"
 
 
@@ -30,6 +32,7 @@ def cross_validate(
     scheme: str | None = None,
     fold_seed: int = 0,
     report: Callable[[dict[str, Any], dict[str, Any]], None] | None = None,
+    workers: Workers | None = None,
 ) -> dict[str, Any]:
     """Run the folds that `folder` does not hold yet. Returns what is written to metrics.json.
 
@@ -53,20 +56,16 @@ def cross_validate(
 
     honest, literature = [], []
     with runs.exclusive_use(folder):
-        for fold in range(folds.FOLD_COUNT):
-            run = folder / f"fold{fold}"
-            if not runs.is_finished(run):
-                paths = {part: f"{corpus}/fold{fold}/{part}" for part in folds.PARTS}
-                for part in folds.PARTS if scheme != "gao" else ():
-                    path = (folder / "data" / f"fold{fold}-{part}.jsonl").resolve()
-                    write_json_lines(folds.select(rows, numbers, fold, part), path)
-                    paths[part] = str(path)
-                _train_fold(config, paths, run)
-            chosen, best = _fold_scores(fold, run)
+        run_fold = partial(
+            _run_fold, config, folder, rows, numbers, corpus if scheme == "gao" else None
+        )
+        for chosen, best in (workers or Workers()).map(run_fold, range(folds.FOLD_COUNT)):
             honest.append(chosen)
             literature.append(best)
             if report:
                 report(chosen, best)
+        fold_runs = [folder / f"fold{fold}" for fold in range(folds.FOLD_COUNT)]
+        by_seen = fold_predictions.pool(folder, fold_runs, rows, numbers)
 
     metrics = {
         **format_stamp(_FORMAT),
@@ -75,9 +74,39 @@ def cross_validate(
         "pretrained": pretrained_inputs(config),
         "protocol": "each fold's epoch is chosen on its dev rows",
         **scores.over_folds(honest),
+        "by_seen": by_seen,
         "literature": {
             "protocol": "each fold's best epoch on its own test rows, which flatters",
             **scores.over_folds(literature),
+        },
+    }
+    write_json(folder / runs.METRICS, metrics)
+    return metrics
+
+
+def repeated(
+    config: Config, folder: Path, repeats: int, scheme: str | None, fold_seed: int, **options: Any
+) -> dict[str, Any]:
+    """A cross-validation for each of `repeats` fold seeds, which count up from `fold_seed`."""
+    if scheme == "gao":
+        raise MetaphorError("Gao's folds are always the same; repeat random or lemma folds")
+    if any(not path.name.startswith((".", "repeat")) for path in folder.glob("*")):
+        if (folder / _PLAN).exists() or not (folder / runs.METRICS).exists():
+            raise MetaphorError(f"{folder}: is not empty; choose another folder")
+        check_format(read_json(folder / runs.METRICS), _REPEATED, folder)
+    found = [
+        cross_validate(
+            config, folder / f"repeat{seed}", scheme=scheme or "random", fold_seed=seed, **options
+        )
+        for seed in range(fold_seed, fold_seed + repeats)
+    ]
+    metrics = {
+        **format_stamp(_REPEATED),
+        **{key: found[0][key] for key in ("data", "scheme", "pretrained", "protocol")},
+        **scores.over_repeats(found),
+        "literature": {
+            "protocol": found[0]["literature"]["protocol"],
+            **scores.over_repeats([each["literature"] for each in found]),
         },
     }
     write_json(folder / runs.METRICS, metrics)
@@ -110,6 +139,29 @@ def _start_or_resume(folder: Path, plan: dict[str, Any]) -> None:
     write_json(folder / _PLAN, format_stamp(_FORMAT) | plan)
 
 
+def _run_fold(
+    config: Config,
+    folder: Path,
+    rows: list[Sentence],
+    numbers: list[list[int]],
+    corpus: str | None,
+    fold: int,
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """`corpus` is the named set, if these are its own folds."""
+    run = folder / f"fold{fold}"
+    if not runs.is_finished(run):
+        paths = {part: f"{corpus}/fold{fold}/{part}" for part in folds.PARTS}
+        for part in () if corpus else folds.PARTS:
+            path = (folder / "data" / f"fold{fold}-{part}.jsonl").resolve()
+            write_json_lines(folds.select(rows, numbers, fold, part), path)
+            paths[part] = str(path)
+        _train_fold(config, paths, run)
+    found = _fold_scores(fold, run)
+    if not (run / fold_predictions.FILE_NAME).exists():
+        fold_predictions.predict(run, fold_predictions.fold_words(rows, numbers)[fold])
+    return found
+
+
 def _train_fold(config: Config, paths: dict[str, str], run: Path) -> None:
     config = copy.deepcopy(config) | {DATA_KEYS[part]: path for part, path in paths.items()}
     config["evaluate_on_test"] = True
@@ -121,10 +173,7 @@ def _train_fold(config: Config, paths: dict[str, str], run: Path) -> None:
     }
     trainer = config.setdefault("trainer", {})
     trainer["callbacks"] = [*(trainer.get("callbacks") or []), copy.deepcopy(recorder)]
-    started = any(run.glob("*.th"))
-    if run.exists() and not started:
-        shutil.rmtree(run)
-    runs.train(config, run, recover=started)
+    runs.train_or_resume(config, run)
 
 
 def _fold_scores(fold: int, run: Path) -> tuple[dict[str, Any], dict[str, Any]]:

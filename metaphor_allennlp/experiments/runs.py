@@ -15,6 +15,7 @@ from allennlp.common import Params
 from allennlp.training.util import create_serialization_dir
 
 from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.experiments import distributed
 from metaphor_allennlp.experiments.archives import ARCHIVE, FORMAT_FILE, write_archive
 from metaphor_allennlp.experiments.configs import DATA_KEYS, Config, pretrained_inputs
 from metaphor_allennlp.storage import format_stamp, read_json, write_json
@@ -72,7 +73,10 @@ def train(
         write_json(folder / FORMAT_FILE, format_stamp("model"))
         try:
             with patch.object(stock, "archive_model", write_archive):
-                stock.train_model(params, folder, recover=True, **options)
+                train_model = (
+                    distributed.train_model if "distributed" in config else stock.train_model
+                )
+                train_model(params, folder, recover=True, **options)
         except Exception:
             if not recover and not any(folder.glob("*.th")):  # Nothing was learned: free the name.
                 shutil.rmtree(folder)
@@ -80,9 +84,17 @@ def train(
         if not (folder / ARCHIVE).exists():  # A dry run.
             return {}
         metrics = read_json(folder / METRICS) | format_stamp("model")
-        metrics["data"] = {part: config[key] for part, key in DATA_KEYS.items() if key in config}
+        metrics["data"] = {part: config[key] for part, key in DATA_KEYS.items() if config.get(key)}
         metrics["pretrained"] = pretrained_inputs(config)
         write_json(folder / METRICS, metrics | ({"note": note} if note else {}))
         for checkpoint in folder.glob("*_state_e*.th"):
             checkpoint.unlink()
     return read_json(folder / METRICS)
+
+
+def train_or_resume(config: Config, folder: Path) -> dict[str, Any]:
+    """For a folder that belongs to this config: what a killed run left there is used or cleared."""
+    started = is_finished(folder) or any(folder.glob("*.th"))
+    if folder.exists() and not started:
+        shutil.rmtree(folder)
+    return train(config, folder, recover=started)

@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import io
 import re
 import unicodedata
 import zipfile
@@ -11,12 +10,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from types import SimpleNamespace
-from typing import IO
+from typing import Any
 
 import ijson
 from bs4.dammit import EncodingDetector
 
-from metaphor_allennlp.corpora.text import decode, open_bytes
+from metaphor_allennlp.corpora.text import open_bytes, stream_text
 from metaphor_allennlp.errors import MetaphorError, error_at
 
 _WORD = re.compile(r"[a-z]+(?=n't)|n't|'(?:s|m|d|ll|re|ve)\b|[^\W_]+(?:-[^\W_]+)*")
@@ -52,24 +51,19 @@ def _read(path: Path) -> Iterator[tuple[str, int]]:
                     yield from _read_stream(member, f"{path}: {name}")
 
 
-def _read_stream(stream: IO[bytes], source: str) -> Iterator[tuple[str, int]]:
-    start = stream.read(1024)
+def _read_stream(stream: Any, source: str) -> Iterator[tuple[str, int]]:
+    start = stream.peek(1024)
     rest, encoding = EncodingDetector.strip_byte_order_mark(start)
-    stream.seek(len(start) - len(rest))
     encoding = encoding or "utf-8"
     opening = rest.decode(encoding, "replace")
-    if "\0" in opening:
-        raise MetaphorError(f"{source}: not a text file; unpack it first if it is a tar archive")
     named_json = source.lower().removesuffix(".gz").endswith(".json")
     if named_json or re.match(r'\s*(\{\s*"|\[\s*[{"])', opening):
+        stream.read(len(start) - len(rest))
         recoded = codecs.EncodedFile(stream, "utf-8", encoding, "replace")
         # Given the chance, ijson would call `readinto`, which bypasses the recoding.
         yield from _json_captions(SimpleNamespace(read=recoded.read), source)
     else:
-        # The file is too large to decode whole, so each line is decoded from its own bytes.
-        with io.TextIOWrapper(stream, encoding, "surrogateescape") as lines:
-            raw = (line.encode("utf-8", "surrogateescape") for line in lines)
-            yield from _lines((decode(line, source) for line in raw), source)
+        yield from _lines(stream_text(stream, source, by_line=True), source)
 
 
 def _json_captions(stream: object, source: str) -> Iterator[tuple[str, int]]:

@@ -5,10 +5,14 @@ from typing import Any
 
 import torch
 from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
+from allennlp.modules import TextFieldEmbedder
 
+from metaphor_allennlp.models import packed
 from metaphor_allennlp.models.base import Metadata, Tagger
+from metaphor_allennlp.models.teacher import Teacher
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.basic_meaning import BasicMeaning
 from metaphor_allennlp.modules.contrasts import ContrastHead
@@ -19,7 +23,12 @@ from metaphor_allennlp.modules.tuned_encoder import TunedEncoder
 @Model.register("contrast_tagger")
 class ContrastTagger(Tagger):
     """No word is marked as the target, so all share the pass. Takes the `word_pieces` indexer,
-    named `pieces`."""
+    named `pieces`.
+
+    Training starts from `pretrained_file`, if given: `base`, or a file from `export-model`.
+    `word_features` embeds the other indexers, and a linear map of that is added to each word's
+    basic meaning.
+    """
 
     def __init__(
         self,
@@ -27,12 +36,26 @@ class ContrastTagger(Tagger):
         encoder: TunedEncoder,
         basic_meaning: BasicMeaning,
         head: Lazy[ContrastHead],
+        pretrained_file: str | None = None,
+        word_features: TextFieldEmbedder | None = None,
+        teacher: Teacher | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.encoder = encoder
         self.basic_meaning = basic_meaning
         self.head = head.construct(input_dim=encoder.get_output_dim())
+        self.word_features = word_features
+        if word_features is not None:
+            widths = word_features.get_output_dim(), encoder.get_output_dim()
+            self.feature_map = torch.nn.Linear(*widths, bias=False)
+        self._teacher = teacher
+        if pretrained_file is not None:
+            try:
+                self.load_state_dict(packed.load(pretrained_file)[1])
+            except RuntimeError as error:
+                cause = f"the weights of {pretrained_file} do not fit this model"
+                raise ConfigurationError(f"{cause}; import the config that made them") from error
 
     def study(self, batches: Iterable[dict[str, Any]]) -> None:
         """The `resumable` trainer calls this with the training data, before the first step."""
@@ -40,6 +63,8 @@ class ContrastTagger(Tagger):
             (_words(b["metadata"]), _literal(b["tokens"], b["tags"], b["annotated"]))
             for b in batches
         )
+        if self._teacher is not None:
+            self._teacher.study(_words(batch["metadata"]) for batch in batches)
 
     def forward(
         self,
@@ -59,11 +84,18 @@ class ContrastTagger(Tagger):
             if self.training and tags is not None and annotated is not None:
                 literal = _literal(tokens, tags, annotated)
             basic = self.basic_meaning(_words(metadata), literal)
+        enriched = basic
+        if self.word_features is not None:
+            others = {name: tensors for name, tensors in tokens.items() if name != "pieces"}
+            enriched = basic + self.feature_map(self.word_features(others)[mask])
         with self.encoder.autocast():
-            flat_logits = self.head(sentence, contextual, basic)
+            flat_logits = self.head(sentence, contextual, enriched)
         logits = flat_logits.new_zeros(mask.shape).masked_scatter(mask, flat_logits)
         lengths = mask.sum(1).tolist()
-        return self._output(logits, mask, metadata, tags, annotated) | {
+        output = self._output(logits, mask, metadata, tags, annotated)
+        if self.training and self._teacher is not None:
+            output["loss"] = self._teacher.blend(output["loss"], flat_logits, _words(metadata))
+        return output | {
             "contextual_vectors": contextual.detach().split(lengths),
             "basic_vectors": basic.split(lengths),
         }

@@ -12,7 +12,8 @@ class MetaphorScores(Metric):
     supports_distributed = True
 
     def __init__(self) -> None:
-        self.reset()
+        self._device = torch.device("cpu")
+        self._counts = torch.zeros(4, dtype=torch.long)
 
     def __call__(
         self, predictions: torch.Tensor, gold_labels: torch.Tensor, mask: torch.Tensor | None = None
@@ -20,7 +21,12 @@ class MetaphorScores(Metric):
         """All three have one shape, and hold 0 or 1. Only the places in `mask` are scored."""
         outcomes = 2 * gold_labels.long() + predictions.long()
         scored = outcomes.flatten() if mask is None else outcomes[mask]
+        self._device = scored.device
         self._counts += dist_reduce_sum(torch.bincount(scored, minlength=4)).cpu()
+
+    def sum_over_workers(self) -> None:
+        """For counts that each worker took by itself."""
+        self._counts = dist_reduce_sum(self._counts.to(self._device)).cpu()
 
     def get_metric(self, reset: bool = False) -> dict[str, float]:
         result = scores.from_counts(*self._counts.tolist())
@@ -29,4 +35,4 @@ class MetaphorScores(Metric):
         return result
 
     def reset(self) -> None:
-        self._counts = torch.zeros(4, dtype=torch.long)
+        self._counts = torch.zeros_like(self._counts)

@@ -6,6 +6,8 @@ from typing import Any
 
 import torch
 from allennlp.common import Registrable
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import is_distributed
 from torch.nn.utils.rnn import pad_sequence
 
 from metaphor_allennlp.corpora.cells import bare
@@ -30,11 +32,11 @@ class BasicMeaning(torch.nn.Module, Registrable):
 
 @BasicMeaning.register("word_alone")
 class WordAlone(BasicMeaning):
-    """The last layer's vector for the word, in lower case and with no context."""
+    """The vector of the word at that layer, in lower case and with no context."""
 
-    def __init__(self, model_name: str, precision: str = "auto") -> None:
+    def __init__(self, model_name: str, precision: str = "auto", layer: int = -1) -> None:
         super().__init__()
-        self.encoder = FrozenEncoder(model_name, layers=[-1], precision=precision)
+        self.encoder = FrozenEncoder(model_name, layers=[layer], precision=precision)
 
     def forward(self, sentences: Sentences, literal: torch.Tensor | None = None) -> torch.Tensor:
         words = [bare(word) for sentence in sentences for word in sentence]
@@ -73,6 +75,8 @@ class LiteralUses(WordAlone):
         self.counts = WordTable([], torch.empty(0, 1))
 
     def study(self, batches: Iterable[tuple[Sentences, torch.Tensor]]) -> None:
+        if is_distributed():
+            raise ConfigurationError("literal_uses needs all the training data in one process")
         sums: dict[str, torch.Tensor] = {}
         counts: Counter[str] = Counter()
         for sentences, literal in batches:

@@ -32,16 +32,11 @@ class TunedEncoder(torch.nn.Module, FromParams):
         self._precision = precision
         rates = ("hidden_dropout_prob", "attention_probs_dropout_prob")
         settings: dict[str, Any] = {} if dropout is None else dict.fromkeys(rates, dropout)
+        settings["attn_implementation"] = "eager"  # The fused kernel is slow on a CPU in bfloat16.
         self.transformer = hub.load_encoder(model_name, **settings).train()
         self.window = pieces.window_size(self.transformer.config)
         self.transformer.get_input_embeddings().requires_grad_(train_embeddings)
-        if adapter_rank:
-            import peft  # It takes a second to import, and few configs need it.
-
-            adapters = peft.LoraConfig(
-                r=adapter_rank, lora_alpha=2 * adapter_rank, target_modules="all-linear"
-            )
-            peft.inject_adapter_in_model(adapters, self.transformer)
+        self._adapted = _add_adapters(self.transformer, adapter_rank) if adapter_rank else []
         self._frozen = [name for name, p in self.named_parameters() if not p.requires_grad]
         self.register_state_dict_post_hook(_leave_out_frozen)
         self.register_load_state_dict_pre_hook(_put_back_frozen)
@@ -50,7 +45,7 @@ class TunedEncoder(torch.nn.Module, FromParams):
         return self.transformer.config.hidden_size
 
     def autocast(self) -> torch.autocast:
-        """Products within this run at the encoder's precision. Weights stay in float32."""
+        """Products within this run at the encoder's precision. What trains stays in float32."""
         device = self.transformer.device
         reduced = hub.choose_dtype(self._precision, device) == torch.bfloat16
         return torch.autocast(device.type, torch.bfloat16, enabled=reduced)
@@ -73,8 +68,24 @@ class TunedEncoder(torch.nn.Module, FromParams):
                 inputs["inputs_embeds"] = embedded + torch.nn.functional.pad(extra, (0, 0, 1, 1))
             return self.transformer(**inputs).last_hidden_state.float()
 
+        dtype = hub.choose_dtype(self._precision, self.transformer.device)
+        if self._adapted and self._adapted[0].base_layer.weight.dtype != dtype:
+            for layer in self._adapted:  # Autocast would round these again at every step.
+                layer.base_layer.to(dtype)
         with self.autocast():
             return pieces.encode_in_windows(sentences, encode, self.window, _PIECES_PER_PASS)
+
+
+def _add_adapters(transformer: Any, rank: int) -> list[Any]:
+    """Returns the layers that got one."""
+    import peft  # It takes a second to import, and few configs need it.
+
+    adapters = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
+    peft.inject_adapter_in_model(adapters, transformer)
+    layers = [each for each in transformer.modules() if hasattr(each, "base_layer")]
+    for layer in layers:
+        layer.cast_input_dtype_enabled = False  # Autocast sees to that.
+    return layers
 
 
 def _leave_out_frozen(module: Any, state: dict[str, Any], prefix: str, *_: Any) -> None:

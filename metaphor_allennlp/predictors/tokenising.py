@@ -10,7 +10,7 @@ from metaphor_allennlp.corpora.cells import check_length
 
 
 @cache
-def _tokenizer() -> Any:
+def english_tokenizer() -> Any:
     english = spacy.blank("en")
     # The corpora keep "laid-back" as one word, and spaCy's rule for hyphens would split it.
     rules = [rule.replace(HYPHENS, "\u2013|\u2014|--+") for rule in english.Defaults.infixes]
@@ -21,6 +21,6 @@ def _tokenizer() -> Any:
 def word_offsets(sentence: str) -> list[tuple[int, int]]:
     check_length(len(sentence.split()))
     encodable = sentence.encode("utf-8", "replace").decode("utf-8")
-    tokens = [token for token in _tokenizer()(encodable) if not token.is_space]
+    tokens = [token for token in english_tokenizer()(encodable) if not token.is_space]
     check_length(len(tokens))
     return [(token.idx, token.idx + len(token)) for token in tokens]

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from allennlp.training import GradientDescentTrainer, Trainer
 
+from metaphor_allennlp.models.metric import MetaphorScores
 from metaphor_allennlp.storage import written_whole
 
 
@@ -50,6 +52,19 @@ class ResumableTrainer(GradientDescentTrainer):
             self._seeded_step = self._total_batches_completed
             torch.manual_seed(random.Random(f"{self._seed}/{self._seeded_step}").getrandbits(63))
         return super().batch_outputs(batch, for_training)
+
+    def _validation_loss(self, epoch: int) -> tuple[float, float | None, int]:
+        """Each worker scores all of its share. AllenNLP stops them all when the first has done."""
+        scores = getattr(self.model, "_scores", None)
+        if not (self._distributed and isinstance(scores, MetaphorScores)):
+            return super()._validation_loss(epoch)
+        with (
+            patch.multiple(self, _distributed=False, _ddp_wrapped_model=None),
+            patch("allennlp.nn.util.is_distributed", return_value=False),
+        ):
+            losses = super()._validation_loss(epoch)
+        scores.sum_over_workers()
+        return losses
 
     def _save_model_state(self, path: str) -> None:
         with written_whole(Path(path)) as partial, partial.open("wb") as file:

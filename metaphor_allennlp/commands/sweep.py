@@ -1,0 +1,58 @@
+"""`allennlp sweep`."""
+
+import argparse
+from pathlib import Path
+
+from metaphor_allennlp.commands import session
+from metaphor_allennlp.corpora.folds import SCHEMES
+from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.experiments import configs, rate_plot, sweeps
+from metaphor_allennlp.safe_text import one_line
+
+_PLOT = "rates.png"
+
+
+def main(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="allennlp sweep",
+        description="Train configs over a grid of overrides and seeds. Run it again to resume.",
+    )
+    add = parser.add_argument
+    add("configs", nargs="+", metavar="CONFIG", help="Jsonnet configs")
+    add("-s", "--serialization-dir", required=True, help="the folder for the trials")
+    add("--grid", default="", help="such as '{\"trainer.optimizer.lr\": [0.001, 0.002]}'")
+    add("--seeds", nargs="+", type=int, default=[None], help="default: each config's own")
+    add("--folds", choices=SCHEMES, help="make each trial a cross-validation with these folds")
+    add("-o", "--overrides", default="", help="for every trial, as for `allennlp train`")
+    add("--scheduler", help="the address of a Dask scheduler (default: run here)")
+    session.add_include_package(parser)
+    args = parser.parse_args(arguments)
+    session.start(args)
+
+    grid = configs.parse_overrides(args.grid, "--grid")
+    folds = {"scheme": args.folds} if args.folds else None
+    overrides = configs.parse_overrides(args.overrides)
+    trials = sweeps.plan(args.configs, grid, args.seeds, overrides, folds)
+    folder = Path(args.serialization_dir).expanduser()
+    rows = sweeps.sweep(trials, folder, session.workers(args), _print_trial)
+
+    finished = [row for row in rows if row["dev_f1"] is not None]
+    if finished:
+        print("\nBest on dev:")
+        _print_trial(max(finished, key=lambda row: row["dev_f1"]))
+    print(f"Saved {folder / sweeps.TABLE}")
+    rate_key = next((key for key in grid if key.endswith(".lr")), None)
+    if rate_key and finished:
+        rate_plot.draw(finished, rate_key, folder / _PLOT)
+        print(f"Saved {folder / _PLOT}")
+    if failed := sum(row["error"] is not None for row in rows):
+        raise MetaphorError(f"{failed} of {len(rows)} trials failed; the table has the causes")
+
+
+def _print_trial(row: sweeps.Row) -> None:
+    settings = (
+        f"{key}={value}" for key, value in (row["settings"] | {"seed": row["seed"]}).items()
+    )
+    found = (f"{key} {row[key]:.3f}" for key in ("dev_f1", "test_f1") if row[key] is not None)
+    outcome = f"failed: {row['error']}" if row["error"] else ", ".join(found)
+    print(one_line(f"{row['folder']} {' '.join(settings)}: {outcome}"), flush=True)

@@ -1,0 +1,1 @@
+"""From raw documents to marked words."""

@@ -1,0 +1,82 @@
+"""A system's scores, with intervals, breakdowns and trivial baselines."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from metaphor_allennlp import __version__
+from metaphor_allennlp.corpora.sentence import Sentence, Target
+from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.evaluation import bootstrap, scores
+from metaphor_allennlp.evaluation.gold import Word, checksum
+
+
+def require_labels(data: str, words: Sequence[Word]) -> None:
+    if not words or any(word.target.label is None for word in words):
+        raise MetaphorError(f"{data}: scoring needs a label for every target")
+
+
+def signature(data: str, words: Sequence[Word]) -> str:
+    """Two scores can be set side by side if their signatures agree from `tokens` on."""
+    total = sum({word.sentence_number: len(word.row.words) for word in words}.values())
+    return (
+        f"data:{data}|tokens:{len(words)} of {total}|sha256:{checksum(words)}"
+        f"|protocol:{bootstrap.PROTOCOL}|version:{__version__}"
+    )
+
+
+def scored(words: Sequence[Word], labels: Sequence[int]) -> dict[str, Any]:
+    counts = bootstrap.counts_by_sentence(words, labels)
+    samples = bootstrap.resampled(counts)
+    intervals = {
+        f"{rate}_interval": bootstrap.interval([sample[rate] for sample in samples])
+        for rate in scores.RATES
+    }
+    metaphors = int(counts[:, 2:].sum())
+    return {**scores.from_counts(*counts.sum(0).tolist()), "metaphors": metaphors, **intervals}
+
+
+def details(
+    words: Sequence[Word], labels: Sequence[int], training: Sequence[Sentence] | None
+) -> dict[str, Any]:
+    """`training` gives the seen words and each word's majority label."""
+    found = {
+        "by_pos": broken_down(words, labels, [word.target.pos for word in words]),
+        "by_genre": broken_down(words, labels, [word.row.genre for word in words]),
+        "by_seen": {},
+        "baselines": {"all_metaphor": scored(words, [1] * len(words))},
+    }
+    if training is not None:
+        found["by_seen"] = broken_down(words, labels, seen_or_not(training, words))
+        majority = [int((lead or 0) > 0) for lead in _metaphor_leads(training, words)]
+        found["baselines"]["word_majority"] = scored(words, majority)
+    return found
+
+
+def broken_down(
+    words: Sequence[Word], labels: Sequence[int], groups: Sequence[str | None]
+) -> dict[str, Any]:
+    if not any(groups):
+        return {}
+    members = defaultdict(list)
+    for word, label, group in zip(words, labels, groups, strict=True):
+        members[group or "unknown"].append((word, label))
+    return {name: scored(*zip(*members[name], strict=True)) for name in sorted(members)}
+
+
+def seen_or_not(training: Sequence[Sentence], words: Sequence[Word]) -> list[str]:
+    return ["unseen" if lead is None else "seen" for lead in _metaphor_leads(training, words)]
+
+
+def _metaphor_leads(training: Sequence[Sentence], words: Sequence[Word]) -> list[int | None]:
+    """Each word's metaphorical uses in training less its literal ones, or None if it has none."""
+    uses = [(row, t) for row in training for t in row.targets if t.label is not None]
+    by_lemma = all(target.lemma for _, target in uses) and all(w.target.lemma for w in words)
+
+    def form(row: Sentence, target: Target) -> str:
+        return str(target.lemma if by_lemma else row.words[target.index]).lower()
+
+    leads: Counter[str] = Counter()
+    for row, target in uses:
+        leads[form(row, target)] += 1 if target.label else -1
+    return [leads.get(form(word.row, word.target)) for word in words]

@@ -1,0 +1,121 @@
+"""A grid of overrides and seeds over some configs. Each point of the grid is a trial."""
+
+import csv
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from metaphor_allennlp.errors import MetaphorError, describe
+from metaphor_allennlp.evaluation.scores import RATES
+from metaphor_allennlp.experiments import configs, runs
+from metaphor_allennlp.experiments.cross_validation import cross_validate
+from metaphor_allennlp.experiments.workers import Workers
+from metaphor_allennlp.safe_text import spreadsheet_cell
+from metaphor_allennlp.storage import (
+    check_format,
+    format_stamp,
+    read_json,
+    write_json,
+    written_whole,
+)
+
+TABLE = "table.csv"
+
+_FORMAT = "sweep"
+_SCORES = ("dev_f1", *(f"test_{rate}" for rate in RATES))
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`folds` holds the options of a cross-validation, and is None for a single run."""
+
+    source: str
+    settings: dict[str, Any]
+    config: configs.Config
+    folds: dict[str, Any] | None
+
+    @property
+    def name(self) -> str:
+        """It follows from what is trained, so a wider grid finds the trials of a narrower one."""
+        content = json.dumps([self.config, self.folds], sort_keys=True).encode()
+        return f"{Path(self.source).stem}-{hashlib.sha256(content).hexdigest()[:10]}"
+
+
+def plan(
+    sources: Sequence[str],
+    grid: dict[str, Any],
+    seeds: Sequence[int | None],
+    overrides: configs.Config,
+    folds: dict[str, Any] | None,
+) -> list[Trial]:
+    for key, values in grid.items():
+        if not isinstance(values, list) or not values:
+            raise MetaphorError(f"--grid: {key} needs a list of values, such as [0.001, 0.002]")
+    trials = {}
+    for source, values, seed in product(sources, product(*grid.values()), seeds):
+        settings = dict(zip(grid, values, strict=True))
+        config = configs.read_config(configs.find_config(source), overrides | settings, seed)
+        trial = Trial(source, settings, config, folds)
+        trials[trial.name] = trial
+    return list(trials.values())
+
+
+def sweep(
+    trials: Sequence[Trial], folder: Path, workers: Workers, report: Callable[[Row], None]
+) -> list[Row]:
+    """Runs the trials that `folder` does not hold yet. Returns a row for each trial."""
+    summary = folder / "sweep.json"
+    if summary.exists():
+        check_format(read_json(summary), _FORMAT, folder)
+    elif folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+        raise MetaphorError(f"{folder}: is not empty; choose another folder")
+    else:
+        write_json(summary, format_stamp(_FORMAT) | {"trials": []})
+    rows = []
+    with runs.exclusive_use(folder):
+        for row in workers.map(partial(_run, folder), trials):
+            report(row)
+            rows.append(row)
+        write_json(summary, format_stamp(_FORMAT) | {"trials": rows})
+        _write_table(folder / TABLE, rows)
+    return rows
+
+
+def _run(folder: Path, trial: Trial) -> Row:
+    run = folder / trial.name
+    row: Row = {"config": trial.source, "settings": trial.settings}
+    row |= {"seed": trial.config.get("pytorch_seed"), "folder": trial.name}
+    try:
+        if trial.folds is None:
+            metrics = runs.train_or_resume(trial.config, run)
+            found = metrics | {"dev_f1": metrics.get("best_validation_f1")}
+        else:
+            metrics = cross_validate(trial.config, run, **trial.folds)
+            found = {f"test_{rate}": metrics[rate] for rate in RATES}
+            found["dev_f1"] = sum(f["dev_f1"] for f in metrics["folds"]) / len(metrics["folds"])
+    except Exception as error:  # Whatever stops one trial must not stop the rest.
+        return row | dict.fromkeys(_SCORES) | {"error": describe(error)}
+    return row | {key: found.get(key) for key in _SCORES} | {"error": None}
+
+
+def _write_table(path: Path, rows: list[Row]) -> None:
+    def cell(value: Any) -> Any:
+        if isinstance(value, str):
+            return spreadsheet_cell(value)
+        return json.dumps(value) if isinstance(value, list | dict) else value
+
+    rest = ("seed", *_SCORES, "folder", "error")
+    with written_whole(path) as whole, whole.open("w", encoding="utf-8-sig", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(map(cell, ["config", *rows[0]["settings"], *rest]))
+        for row in rows:
+            table.writerow(
+                map(cell, [row["config"], *row["settings"].values(), *map(row.get, rest)])
+            )

@@ -1,0 +1,1 @@
+"""The papers' tables and figures, as the configs in training_config/reproduce describe them."""

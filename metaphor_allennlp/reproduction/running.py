@@ -1,0 +1,84 @@
+"""Trains and scores one seed of a run."""
+
+import platform
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.models import Archive, load_archive
+
+from metaphor_allennlp import hub
+from metaphor_allennlp.corpora.named import read_sentences, training_part
+from metaphor_allennlp.corpora.sentence import Sentence, Target
+from metaphor_allennlp.evaluation import bootstrap, predictions, report, scores
+from metaphor_allennlp.evaluation.gold import Word, read_words, scored_words
+from metaphor_allennlp.experiments import configs, cross_validation, fold_predictions, runs
+from metaphor_allennlp.experiments.archives import opened_model
+from metaphor_allennlp.experiments.word_predictions import predict_words
+from metaphor_allennlp.reproduction.results import FORMAT, Results, Run
+from metaphor_allennlp.storage import format_stamp, write_json
+
+_THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7)
+
+
+def complete(results: Results, workspace: Path, job: tuple[Run, int]) -> Path:
+    """Goes on from what an earlier try left in `workspace`. Returns the result's file."""
+    run, seed = job
+    folder = workspace / f"{run.name}-seed{seed}"
+    result = format_stamp(FORMAT) | {"run": run.name, "seed": seed, **run.recipe}
+    result["machine"] = {
+        "architecture": platform.machine(),
+        "precision": str(hub.choose_dtype("auto", torch.device("cpu"))).removeprefix("torch."),
+    }
+    if run.config is not None:
+        result["metrics"] = _train(configs.seeded(run.config, seed), run.folds, folder)
+
+    result["scores"] = {}
+    archive = None
+    if run.folds is None and (run.score_on or run.probes):
+        with opened_model(run.model or folder) as opened:
+            archive = load_archive(opened)
+        result["probes"] = _probed(archive, run.probes)
+    for data in run.score_on:
+        words = read_words(data)
+        if archive is None:
+            labels, more = predictions.read_labels(folder / fold_predictions.FILE_NAME, words), {}
+        else:
+            labels, more = _predicted(archive, data, words)
+        predictions.write_labels(results.labels_path(run, seed, data), words, labels)
+        result["scores"][data] = _scored(run, data, words, labels) | more
+    write_json(results.path(run, seed), result)
+    return results.path(run, seed)
+
+
+def _train(config: configs.Config, folds: dict[str, Any] | None, folder: Path) -> dict[str, Any]:
+    if folds is None:
+        return runs.train_or_resume(config, folder)
+    if "repeats" in folds:
+        return cross_validation.repeated(config, folder, fold_seed=0, **folds)
+    return cross_validation.cross_validate(config, folder, **folds)
+
+
+def _predicted(archive: Archive, data: str, words: list[Word]) -> tuple[list[int], dict[str, Any]]:
+    """Other thresholds are scored on dev data alone, so that none can be chosen on test data."""
+    found = predict_words(archive, words)
+    by_threshold = {}
+    for threshold in _THRESHOLDS if "/dev" in data else ():
+        counts = bootstrap.counts_by_sentence(words, [int(f["score"] >= threshold) for f in found])
+        by_threshold[str(threshold)] = scores.from_counts(*counts.sum(0).tolist())["f1"]
+    return [each["label"] for each in found], {"f1_by_threshold": by_threshold}
+
+
+def _scored(run: Run, data: str, words: list[Word], labels: list[int]) -> dict[str, Any]:
+    found = {"signature": report.signature(data, words), **report.scored(words, labels)}
+    if "/dev" in data:
+        return found
+    train = (run.config or {}).get("train_data_path") if training_part(data) else None
+    return found | report.details(words, labels, read_sentences(train) if train else None)
+
+
+def _probed(archive: Archive, probes: list[dict[str, str]]) -> list[dict[str, Any]]:
+    split = [(tuple(probe["sentence"].split()), probe["target"]) for probe in probes]
+    rows = [Sentence(words, (Target(words.index(target), None),)) for words, target in split]
+    found = predict_words(archive, scored_words(rows))
+    return [probe | prediction for probe, prediction in zip(probes, found, strict=True)]

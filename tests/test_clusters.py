@@ -1,0 +1,91 @@
+"""Work shared between processes on this machine gives the results of one process."""
+
+import json
+import os
+import signal
+import threading
+import time
+from pathlib import Path
+
+import distributed
+import pytest
+import tiny
+import torch
+
+from metaphor_allennlp.detection import detector
+from metaphor_allennlp.evaluation.scores import KEYS
+from metaphor_allennlp.experiments import runs
+from metaphor_allennlp.storage import read_json
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)  # As on the workers, so that sums are taken in the same order.
+    with (
+        distributed.LocalCluster(n_workers=2, memory_limit=None, **options) as local,
+        distributed.Client(local, set_as_default=False) as client,
+    ):
+        yield client
+    torch.set_num_threads(threads)
+
+
+def test_folds_on_a_cluster_that_loses_a_worker(allennlp, cluster, bert, tmp_path):
+    config = tiny.write_config(tmp_path, "bilstm_bert", bert, **{"trainer.num_epochs": 3})
+    victim = next(iter(cluster.run(os.getpid).values()))
+    killed = []
+
+    def kill_it_in_training():
+        for _ in range(6000):
+            files = Path(f"/proc/{victim}/fd").iterdir()
+            logs = [path.resolve() for path in files if path.resolve().name == "out.log"]
+            if logs and any(logs[0].parent.glob("model_state*")):
+                os.kill(victim, signal.SIGKILL)
+                return killed.append(logs[0].parent)
+            time.sleep(0.02)
+
+    if not Path("/proc").exists():
+        pytest.skip("finds the worker's fold through /proc")
+    killer = threading.Thread(target=kill_it_in_training, daemon=True)
+    killer.start()
+    address = cluster.scheduler.address
+    assert allennlp("cross-validate", config, "-s", "shared", "--scheduler", address)[0] == 0
+    assert killed
+    assert allennlp("cross-validate", config, "-s", "serial")[0] == 0
+    assert read_json(Path("shared/metrics.json")) == read_json(Path("serial/metrics.json"))
+    for fold in range(10):
+        shared, serial = (Path(f, f"fold{fold}/metrics.json") for f in ("shared", "serial"))
+        assert read_json(shared)["test_loss"] == pytest.approx(read_json(serial)["test_loss"])
+
+
+def test_a_sweep_on_a_cluster(allennlp, cluster, bert, tmp_path):
+    sweep = ("sweep", tiny.write_config(tmp_path, "bilstm_bert", bert), "--seeds", 1, 2, 3)
+    assert allennlp(*sweep, "-s", "shared", "--scheduler", cluster.scheduler.address)[0] == 0
+    assert allennlp(*sweep, "-s", "serial")[0] == 0
+    assert Path("shared/table.csv").read_text() == Path("serial/table.csv").read_text()
+
+
+def test_detect_on_a_cluster(allennlp, cluster, tagger, monkeypatch):
+    monkeypatch.setattr(detector, "_CHARACTERS_IN_A_BLOCK", 30)
+    monkeypatch.setattr(detector, "_BLOCKS_AHEAD", 3)
+    Path("texts").mkdir()
+    for number in range(8):
+        Path(f"texts/{number}.txt").write_text(f"Text {number} sank. It rose again." * number)
+    detect = ("detect", "texts", "--model", tagger, "--format", "jsonl")
+    status, output, _ = allennlp(*detect, "--scheduler", cluster.scheduler.address)
+    assert (status, output) == allennlp(*detect)[:2]
+    assert json.loads(output.splitlines()[-1])["file"] == "texts/7.txt"
+
+
+def test_two_gloo_workers_count_what_one_does(allennlp, bert, tmp_path):
+    """The workers' shares of the dev data differ: two batches, and one."""
+    lines = tiny.VERBS.read_text().splitlines()
+    Path("dev.csv").write_text("\n".join(lines[:12]))
+    settings = {"validation_data_path": "dev.csv", "validation_data_loader": {"batch_size": 5}}
+    config = tiny.config("bilstm_ve", bert, **settings, distributed={"cuda_devices": [-1, -1]})
+    metrics = runs.train(config, tmp_path / "run")
+    for prefix, data, count in (("best_validation_", "dev.csv", 11), ("test_", tiny.VERBS, 12)):
+        alone = json.loads(allennlp("evaluate", "run", data)[1])
+        assert [metrics[prefix + key] for key in KEYS] == [alone[key] for key in KEYS]
+        assert alone["count"] == count

@@ -1,0 +1,193 @@
+import csv
+import gzip
+import io
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+import tiny
+
+import metaphor_allennlp
+from metaphor_allennlp import MetaphorError
+from metaphor_allennlp.experiments import runs
+
+TEXT = "The café’s prices soared — didn’t they?\r\n\r\nHer words cut\r\nhim deeply.\r\n"
+SPLIT = "The café ’s prices soared — did n’t they ? Her words cut him deeply ."
+WORDS = SPLIT.split()
+EVERY_WORD = ("--threshold", 1e-9)
+
+
+@pytest.fixture
+def detect(allennlp, tagger):
+    Path("essay.txt").write_bytes(TEXT.encode())
+    return lambda *arguments: allennlp("detect", "--model", tagger, *arguments)
+
+
+def records(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def joined(output, key):
+    return [value for record in records(output) for value in record[key]]
+
+
+def test_json_lines_have_offsets_into_the_file(detect):
+    status, output, errors = detect("essay.txt", "--format", "jsonl")
+    assert (status, errors) == (0, "")
+    assert [record["file"] for record in records(output)] == ["essay.txt"] * 2
+    assert [TEXT[start:end] for start, end in joined(output, "offsets")] == WORDS
+    assert joined(output, "words") == WORDS
+
+
+def test_the_threshold_decides_the_marks_and_punctuation_has_none(detect):
+    scores = joined(detect("essay.txt", "--format", "jsonl")[1], "scores")
+    assert [word for word, score in zip(WORDS, scores, strict=True) if not score] == ["—", "?", "."]
+    third = sorted(scores)[-3]
+    tags = joined(detect("essay.txt", "--format", "jsonl", "--threshold", third)[1], "tags")
+    assert tags == [int(score >= third) for score in scores] and sum(tags) == 3
+
+
+def test_text_output_is_the_input_with_marks(detect):
+    output = detect("essay.txt", *EVERY_WORD)[1]
+    assert output.startswith("[[The]] [[café]][[’s]] [[prices]] [[soared]] — [[did]]")
+    assert output.replace("[[", "").replace("]]", "") == TEXT
+
+
+def test_csv_has_a_row_for_each_mark_and_no_formula(detect):
+    Path("=sum.txt").write_text("=cmd|calc ran \x1b[2J away.")
+    assert detect("essay.txt", "=sum.txt", "--output-file", "out.CSV", *EVERY_WORD)[0] == 0
+    with open("out.CSV", encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    cut = next(row for row in rows if row["word"] == "cut")
+    assert TEXT[int(cut["start"]) : int(cut["end"])] == "cut"
+    assert cut["sentence"] == "Her words cut him deeply."
+    assert sum(row["file"] == "essay.txt" for row in rows) == 13
+    assert (rows[-1]["file"], rows[-1]["sentence"]) == (
+        "'=sum.txt",
+        r"'=cmd|calc ran \x1b[2J away.",
+    )
+    assert "\x1b" not in detect("=sum.txt")[1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252", "gzip", "standard input"])
+def test_the_way_a_text_arrives_does_not_change_its_marks(detect, monkeypatch, encoding):
+    name = {"gzip": "other.gz", "standard input": "-"}.get(encoding, "other")
+    if name == "-":
+        stream = io.TextIOWrapper(io.BufferedReader(io.BytesIO(TEXT.encode())))
+        monkeypatch.setattr(sys, "stdin", stream)
+    else:
+        zipped = encoding == "gzip"
+        Path(name).write_bytes(gzip.compress(TEXT.encode()) if zipped else TEXT.encode(encoding))
+    clean, other = (detect(file, "--format", "jsonl")[1] for file in ("essay.txt", name))
+    for key in ("words", "offsets", "scores"):
+        assert joined(other, key) == joined(clean, key)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"%PDF-1.7\n", "is a PDF"),
+        (b"PK\x03\x04\x14\0", "is a Word file"),
+        (b"\xd0\xcf\x11\xe0\xa1", "is a Word or Excel file"),
+        (b"{\\rtf1\\ansi Hello}", "is a rich text"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
+    ],
+)
+def test_a_file_that_is_not_text_fails_alone(detect, content, cause):
+    Path("texts/inner").mkdir(parents=True)
+    Path("texts/a.txt").write_bytes(content)
+    Path("texts/.DS_Store").write_bytes(b"\0")
+    shutil.copy("essay.txt", "texts/inner/b.txt")
+    status, _, errors = detect("texts", "missing.txt", "--output-file", "out.jsonl")
+    assert status == 1
+    first, second, last = errors.splitlines()
+    assert f"texts/a.txt: {cause}" in first and "missing.txt: no such file" in second
+    assert "2 of 3 files" in last
+    assert joined(Path("out.jsonl").read_text(), "words") == WORDS
+
+
+def test_an_empty_file_gives_an_empty_result(detect):
+    Path("empty.txt").touch()
+    assert detect("empty.txt") == detect("empty.txt", "--format", "jsonl") == (0, "", "")
+
+
+def test_no_file_of_the_users_is_lost(detect):
+    assert "is among the inputs" in detect("essay.txt", "--output-file", "./essay.txt")[2]
+    assert detect("missing.txt", "--output-file", "essay.txt")[0] == 1
+    assert Path("essay.txt").read_bytes() == TEXT.encode()
+
+
+def test_pretokenized_lines_keep_their_words_and_places(detect):
+    Path("split.txt").write_text("Mr. Lee didn't. Go on\n\nIt sank .\n")
+    output = detect("split.txt", "--pretokenized", "--format", "jsonl")[1]
+    assert [" ".join(r["words"]) for r in records(output)] == [
+        "Mr. Lee didn't. Go on",
+        "",
+        "It sank .",
+    ]
+
+
+def test_parts_of_speech_come_from_a_spacy_pipeline(detect):
+    assert "spacy download" in detect("essay.txt", "--pos", "VERB", "--spacy-model", "absent")[2]
+    assert "VERBS: not a part of speech" in detect("essay.txt", "--pos", "verbs")[2]
+    nlp = spacy.blank("en")
+    verbs = [[{"LOWER": {"IN": ["flows", "soared", "cut"]}}]]
+    nlp.add_pipe("attribute_ruler").add(verbs, {"POS": "VERB"})
+    nlp.to_disk("verbs")
+    output = detect("essay.txt", "--pos", "verb", "--spacy-model", "verbs", *EVERY_WORD)[1]
+    assert output == TEXT.replace("soared", "[[soared]]").replace("cut", "[[cut]]")
+
+
+def test_any_model_that_tags_will_do_and_no_other(allennlp, bert):
+    Path("essay.txt").write_text("It sank.")
+    for name in ("bilstm_ve", "classifier_ve"):
+        runs.train(tiny.config(name, bert), Path(name))
+    assert "[[sank]]" in allennlp("detect", "essay.txt", "--model", "bilstm_ve", *EVERY_WORD)[1]
+    assert (
+        "does not tag every word" in allennlp("detect", "essay.txt", "--model", "classifier_ve")[2]
+    )
+    assert "the shipped models are" in allennlp("detect", "essay.txt", "--model", "bass")[2]
+
+
+def test_a_moved_encoder_is_found_with_an_option(allennlp, roberta):
+    Path("essay.txt").write_text("It sank.")
+    runs.train(tiny.config("base", str(shutil.copytree(roberta, "first"))), Path("run"))
+    before = allennlp("detect", "essay.txt", "--model", "run", "--format", "jsonl")[1]
+    Path("first").rename("second")
+    options = ("--format", "jsonl", "--encoder", "second")
+    assert allennlp("detect", "essay.txt", "--model", "run", *options)[:2] == (0, before)
+
+
+def test_the_detector_takes_one_text_or_many(tagger):
+    detector = metaphor_allennlp.load(tagger)
+    texts = [TEXT, "", " \n", "word " * 300 + "end"]
+    together = list(detector.pipe(iter(texts)))
+    assert [len(sentences) for sentences in together] == [2, 0, 0, 1]
+    for text, sentences in zip(texts, together, strict=True):
+        for alone, piped in zip(detector(text), sentences, strict=True):
+            assert alone.scores == pytest.approx(piped.scores, abs=1e-4)
+    long = together[-1][0]
+    assert long.words[-1] == "end" and len(long.scores) == len(long.basic) == 301
+    assert min(long.scores) > 0
+    with pytest.raises(MetaphorError, match="threshold"):
+        metaphor_allennlp.load(tagger, threshold=50)
+
+
+def test_the_spacy_component(tagger, tmp_path):
+    model = shutil.copytree(tagger, tmp_path / "run")
+    found = metaphor_allennlp.load(model)("Her words cut him deeply.")[0]
+    score, word = max(zip(found.scores, found.words, strict=True))
+    nlp = spacy.blank("en")
+    nlp.add_pipe("metaphor", config={"model": str(model), "threshold": score - 1e-6})
+    nlp.to_disk(tmp_path / "pipeline")
+    shutil.rmtree(model)
+
+    empty, doc = spacy.load(tmp_path / "pipeline").pipe(["", found.text])
+    assert not empty.spans["metaphor"]
+    assert [token._.metaphor_score for token in doc] == pytest.approx(found.scores)
+    assert [token.text for token in doc if token._.is_metaphor] == [word]
+    assert [span.text for span in doc.spans["metaphor"]] == [word]
+    assert "METAPHOR" in spacy.displacy.render(doc, "span", options={"spans_key": "metaphor"})

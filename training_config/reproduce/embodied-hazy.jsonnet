@@ -1,0 +1,3 @@
+local t = import 'table.libsonnet';
+
+t.table('EmbodiedBERT: the basic and contextual values of "hazy"', [{ type: 'senses', run: 'tagger' }])

@@ -1,0 +1,17 @@
+local t = import 'table.libsonnet';
+
+t.table('EmbodiedBERT: the main table', [t.scores(
+  [t.f1('VUA-18', 'vua18/test'), t.f1('VUA-20', 'vua20/test'), t.f1('VUA verbs', 'vua-verb/test')],
+  [
+    t.published('SGNN', ['76.1']),
+    t.ours('SGNN', 'sgnn'),
+    t.published('MelBERT', ['77.8', '71.0']),
+    t.ours('MelBERT, trained on verbs', 'melbert_verbs'),
+    t.published('EmbodiedBERT', ['78.9', '72.8']),
+    t.ours('EmbodiedBERT, trained on verbs', 'embodiedbert_verbs'),
+    t.ours('EmbodiedBERT, trained on VUA-18', 'embodiedbert'),
+    t.ours('one-pass tagger with MIP, trained on VUA-18', 'tagger_mip'),
+    t.ours('one-pass tagger, trained on VUA-18', 'tagger'),
+    t.ours('one-pass tagger, trained on VUA-20', 'tagger_vua20'),
+  ],
+)])

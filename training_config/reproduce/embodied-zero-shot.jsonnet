@@ -1,0 +1,12 @@
+local t = import 'table.libsonnet';
+
+t.table('EmbodiedBERT: trained on VUA, scored on TroFi and MOH-X', [t.scores(
+  [t.f1('TroFi', 'trofi'), t.f1('MOH-X', 'mohx')],
+  [
+    t.published('MelBERT', ['61.9', '78.2']),
+    t.published('EmbodiedBERT', ['62.4', '78.6']),
+    t.ours('EmbodiedBERT', 'embodiedbert'),
+    t.ours('one-pass tagger with MIP', 'tagger_mip'),
+    t.ours('one-pass tagger', 'tagger'),
+  ],
+)])

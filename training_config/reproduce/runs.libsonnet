@@ -1,0 +1,94 @@
+// Every run that a table needs. `minutes` is an estimate for one seed, on two cores with bfloat16.
+local input = import '../lib/inputs.libsonnet';
+local three = [13, 14, 15];
+local hazy = [
+  { sentence: 'The hills looked blue in the hazy morning light .', target: 'hazy' },
+  { sentence: 'He had only a hazy idea of the rules .', target: 'hazy' },
+];
+
+// The test data is scored once, afterwards, by `reproduce` itself.
+local trained(config, minutes, score_on, seeds=[13]) = {
+  config: config { evaluate_on_test: false },
+  minutes: minutes,
+  score_on: score_on,
+  seeds: seeds,
+};
+local on_mohx(config, seeds=three) = {
+  config: config,
+  minutes: 3,
+  folds: { scheme: 'gao' },
+  score_on: ['mohx/test-folds'],
+  seeds: seeds,
+};
+local ablations = {
+  bilstm_bert: import '../bilstm_bert.jsonnet',
+  bilstm_random: import '../bilstm_random.jsonnet',
+  bilstm_uniform: import '../bilstm_uniform.jsonnet',
+  bilstm_ve: import '../bilstm_ve.jsonnet',
+  bilstm_graded_ve: import '../bilstm_graded_ve.jsonnet',
+  bilstm_ve_glove: import '../bilstm_ve_glove.jsonnet',
+};
+local rates = ['0.001', '0.002', '0.005', '0.008'];
+local vua = ['vua18/test', 'vua-verb/test'];
+local everywhere = ['vua18/dev-clean', 'vua18/test', 'vua20/test', 'vua-verb/test', 'mohx', 'trofi'];
+local tagger = import '../embodiedbert_tagger.jsonnet';
+local lora = import '../embodiedbert_tagger_lora.jsonnet';
+
+// One change to a cheap stand-in for `base`: one epoch, on an encoder of half the depth.
+local stand_in = lora { model_name:: input.distilroberta_base, epochs:: 1, validation_data_path: null };
+local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
+
+{
+  rate_points:: [
+    { curve: name, rate: std.parseJson(rate), run: '%s_rate_%s' % [name, rate] }
+    for name in std.objectFields(ablations)
+    for rate in rates
+  ],
+
+  bilstm_ve_random_folds: {
+    config: ablations.bilstm_ve,
+    minutes: 30,
+    folds: { scheme: 'random', repeats: 10 },
+  },
+  bilstm_ve_lemma_folds: on_mohx(ablations.bilstm_ve) { folds: { scheme: 'lemma' }, score_on: [] },
+  gao_vua: trained(import '../gao_vua.jsonnet', 9, vua, three),
+  bilstm_ve_vua: trained(import '../bilstm_ve_vua.jsonnet', 9, vua, three),
+
+  regressors: { config: import '../sensorimotor.jsonnet', minutes: 3 },
+  regressors_roberta: { config: import '../sensorimotor_roberta.jsonnet', minutes: 3 },
+  sgnn: trained(import '../sgnn.jsonnet', 2, ['vua18/test']),
+  tagger: trained(tagger, 13, everywhere, three) { probes: hazy },
+  tagger_mip: trained(tagger { contrasts:: ['spv', 'mip'] }, 13, everywhere, three),
+  tagger_lora: trained(lora, 10, ['vua18/dev-clean']),
+  tagger_vua20: trained(tagger { data:: 'vua20' }, 13, ['vua20/test']),
+  embodiedbert_verbs: trained(import '../embodiedbert.jsonnet', 42, ['vua-verb/test']),
+  melbert_verbs: trained(import '../melbert.jsonnet', 42, ['vua-verb/test']),
+  embodiedbert: trained(
+    (import '../embodiedbert.jsonnet') { data:: 'vua18' }, 360, ['vua18/test', 'mohx', 'trofi']
+  ),
+
+  base: { model: 'base', minutes: 3, score_on: everywhere, probes: hazy },
+  large: { model: 'large', minutes: 7, score_on: everywhere },
+
+  lever_none: lever({}),
+  lever_stretch: lever({ dataset_reader+: { leave_out: {} } }),
+  lever_mend: lever({ indexers+:: { pieces+: { mend: true } } }),
+  lever_vua20: lever({ train_data_path: 'vua20/train' }),
+  lever_mip: lever({ contrasts:: ['spv', 'mip'] }),
+  lever_visibility: lever({
+    indexers+:: { visibility: input.visibility(50).indexer },
+    model+: { word_features: { token_embedders: { visibility: input.visibility(50).embedder } } },
+  }),
+  lever_literal: lever({ basic_meaning:: 'literal_uses' }),
+  lever_weight: lever({ model+: { metaphor_weight: 3 } }),
+  lever_average: lever({ trainer+: { moving_average: { type: 'exponential', decay: 0.98 } } }),
+  lever_teacher: lever({ model+: { teacher: { pretrained_file: 'large' } } }),
+} + {
+  [name]: on_mohx(ablations[name])
+  for name in std.objectFields(ablations)
+} + {
+  ['%s_rate_%s' % [name, rate]]:
+    on_mohx(ablations[name] { learning_rate:: std.parseJson(rate) }, [13]) { score_on: [] }
+  for name in std.objectFields(ablations)
+  for rate in rates
+}

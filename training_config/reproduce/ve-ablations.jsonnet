@@ -1,0 +1,20 @@
+local t = import 'table.libsonnet';
+
+t.table('Visibility Embeddings: the inputs, on MOH-X', [t.scores(
+  [
+    t.metric('Precision', ['precision']),
+    t.metric('Recall', ['recall']),
+    t.metric('F1', ['f1']),
+    t.f1('F1, folds pooled', 'mohx/test-folds'),
+    t.metric('F1, epoch chosen on test', ['literature', 'f1']),
+  ],
+  [
+    t.ours('BERT alone', 'bilstm_bert'),
+    t.ours('BERT + random', 'bilstm_random'),
+    t.ours('BERT + uniform', 'bilstm_uniform'),
+    t.ours('BERT + VE', 'bilstm_ve'),
+    t.published('BERT + VE', ['', '', '', '', '84.6']),
+    t.ours('BERT + graded VE', 'bilstm_graded_ve'),
+    t.ours('BERT + VE + GloVe', 'bilstm_ve_glove'),
+  ],
+)])
