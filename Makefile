@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: install train test lint results visibility
+.PHONY: install train test lint bench results visibility
 
 install: $(INSTALLED)
 
@@ -22,6 +22,9 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+bench: install
+	$(BIN)/python benchmarks/detect.py
 
 results: install
 	$(BIN)/allennlp reproduce --update docs/results.md

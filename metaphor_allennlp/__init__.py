@@ -29,6 +29,7 @@ def load(
     spacy_model: str = "en_core_web_sm",
     encoder: str | Path | None = None,
     pretokenized: bool = False,
+    device: str = "cpu",
 ) -> "Detector":
     """A detector to call on a text, or to `pipe` texts through. The options are `detect`'s."""
     from metaphor_allennlp.detection.detector import Detector
@@ -38,4 +39,4 @@ def load(
     if threshold is not None and not 0 < threshold <= 1:
         raise MetaphorError(f"the threshold must be above 0 and at most 1, not {threshold}")
     pos_filter = None if pos is None else PosFilter(pos, spacy_model)
-    return Detector(Tagger(model, encoder), threshold, pos_filter, pretokenized)
+    return Detector(Tagger(model, encoder, device), threshold, pos_filter, pretokenized)

@@ -33,6 +33,7 @@ def cluster():
 
 def test_folds_on_a_cluster_that_loses_a_worker(allennlp, cluster, bert, tmp_path):
     config = tiny.write_config(tmp_path, "bilstm_bert", bert, **{"trainer.num_epochs": 3})
+    assert allennlp("cross-validate", config, "-s", "serial")[0] == 0
     victim = next(iter(cluster.run(os.getpid).values()))
     killed = []
 
@@ -52,7 +53,6 @@ def test_folds_on_a_cluster_that_loses_a_worker(allennlp, cluster, bert, tmp_pat
     address = cluster.scheduler.address
     assert allennlp("cross-validate", config, "-s", "shared", "--scheduler", address)[0] == 0
     assert killed
-    assert allennlp("cross-validate", config, "-s", "serial")[0] == 0
     assert read_json(Path("shared/metrics.json")) == read_json(Path("serial/metrics.json"))
     for fold in range(10):
         shared, serial = (Path(f, f"fold{fold}/metrics.json") for f in ("shared", "serial"))

@@ -1,4 +1,5 @@
 import io
+import itertools
 import json
 import shutil
 import statistics
@@ -210,6 +211,24 @@ def test_a_recovered_run_ends_as_an_unbroken_one(
 
     with monkeypatch.context() as patch:
         patch.setattr(torch, "save", die_while_saving)
+        assert allennlp("train", config, "-s", "broken")[0] == 130
+    assert allennlp("train", config, "-s", "broken", "--recover")[0] == 0
+    assert load("broken/metrics.json")["test_loss"] == load("whole/metrics.json")["test_loss"]
+
+
+@pytest.mark.parametrize("dies_at", range(1, 6))
+def test_an_interrupt_after_any_saved_file(allennlp, bert, tmp_path, monkeypatch, dies_at):
+    config = tiny.write_config(tmp_path, "bilstm_bert", bert, **{"trainer.num_epochs": 2})
+    assert allennlp("train", config, "-s", "whole")[0] == 0
+    stock_save, saved = torch.save, itertools.count(1)
+
+    def save_and_die(content, path):
+        stock_save(content, path)
+        if next(saved) == dies_at:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(torch, "save", save_and_die)
         assert allennlp("train", config, "-s", "broken")[0] == 130
     assert allennlp("train", config, "-s", "broken", "--recover")[0] == 0
     assert load("broken/metrics.json")["test_loss"] == load("whole/metrics.json")["test_loss"]

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import spacy
 import tiny
+import torch
 
 import metaphor_allennlp
 from metaphor_allennlp import MetaphorError
@@ -159,6 +160,22 @@ def test_a_moved_encoder_is_found_with_an_option(allennlp, roberta):
     Path("first").rename("second")
     options = ("--format", "jsonl", "--encoder", "second")
     assert allennlp("detect", "essay.txt", "--model", "run", *options)[:2] == (0, before)
+
+
+@pytest.mark.parametrize("device, cause", [("CUDA", "finds 0 GPUs"), ("gpu", "must be cpu, cuda")])
+def test_a_device_that_is_not_there(detect, monkeypatch, device, cause):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
+    status, output, errors = detect("essay.txt", "--device", device)
+    assert (status, output) == (1, "") and cause in errors
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_a_gpu_scores_as_the_processor_does(detect):
+    cpu, cuda = (
+        joined(detect("essay.txt", "--format", "jsonl", "--device", device)[1], "scores")
+        for device in ("cpu", "cuda")
+    )
+    assert cuda == pytest.approx(cpu, abs=0.02)
 
 
 def test_the_detector_takes_one_text_or_many(tagger):

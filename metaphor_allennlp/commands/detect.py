@@ -26,7 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="files or folders (default: standard input)")
-    add("--model", default="base", help="base, or a tagger's run folder or file (default: base)")
+    add("--model", default="base", help="base (the default), large, or a run folder or model file")
     add("--format", choices=_FORMATS, type=str.lower, help="default: by the output file, or text")
     add("--output-file", type=Path, help="default: standard output")
     add("--threshold", type=float, help="the lowest score that is marked (default: the model's)")
@@ -34,6 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--spacy-model", default="en_core_web_sm", help="the spaCy pipeline for --pos")
     add("--encoder", help="a folder that holds a copy of the model's encoder")
     add("--pretokenized", action="store_true", help="read one sentence a line, split at spaces")
+    add("--device", default="cpu", help="cpu, cuda, or a GPU such as cuda:1 (default: cpu)")
     add("--scheduler", help="the address of a Dask scheduler (default: run here)")
     add("--include-package", action="append", default=[], help="a package of your own parts")
     return parser
@@ -50,7 +51,7 @@ def main(arguments: list[str]) -> None:
     from metaphor_allennlp.commands import session  # It takes seconds to import.
 
     session.start(args)
-    options = ("threshold", "pos", "spacy_model", "encoder", "pretokenized")
+    options = ("threshold", "pos", "spacy_model", "encoder", "pretokenized", "device")
     with session.blaming(args.model):
         detector = load(args.model, **{name: getattr(args, name) for name in options})
 
@@ -68,7 +69,8 @@ def main(arguments: list[str]) -> None:
     ):
         writer = _writer(args, output, detector.threshold, several=len(names) > 1)
         begun = False
-        for name, sentence in detector._mark_documents(documents, session.workers(args)):
+        explain = isinstance(writer, HtmlWriter)
+        for name, sentence in detector._mark_documents(documents, session.workers(args), explain):
             if not begun and (sentence or name not in failed):
                 writer.begin_document("standard input" if name == STANDARD_INPUT else name)
                 begun = True

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -48,7 +49,10 @@ class Detector:
                 sentences.append(sentence)
 
     def _mark_documents(
-        self, documents: Iterable[tuple[Key, Iterable[str]]], workers: Workers | None = None
+        self,
+        documents: Iterable[tuple[Key, Iterable[str]]],
+        workers: Workers | None = None,
+        explain: bool = True,
     ) -> Iterator[tuple[Key, MarkedSentence | None]]:
         """Each document's key with each of its sentences, and then with None."""
         waiting: deque[list[tuple[Key, Segment | None]]] = deque()
@@ -58,7 +62,8 @@ class Detector:
                 waiting.append(block)
                 yield [segment.forms if segment else [] for _, segment in block]
 
-        for predictions in (workers or Workers()).map(self._tagger, jobs(), _BLOCKS_AHEAD):
+        tag = partial(self._tagger, explain=explain)
+        for predictions in (workers or Workers()).map(tag, jobs(), _BLOCKS_AHEAD):
             for (key, segment), prediction in zip(waiting.popleft(), predictions, strict=True):
                 yield key, self._marked(segment, prediction) if segment else None
 

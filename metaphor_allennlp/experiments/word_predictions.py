@@ -1,7 +1,8 @@
 """A trained detector's predictions for the scored words of some data."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, starmap
 from typing import Any
 
 from allennlp.common.util import lazy_groups_of
@@ -20,26 +21,25 @@ def is_detector(archive: Archive) -> bool:
 
 
 def predict_words(archive: Archive, words: Sequence[Word]) -> list[dict[str, Any]]:
-    """Each word's `label` and `score`, and its `basic` and `contextual` values if it has any."""
+    """Each word's `label` and `score`, and its `basic` and `contextual` values if it has any.
+
+    An input that several words share is run once, even if they come from different data sets.
+    """
     reader = archive.validation_dataset_reader
-    by_target = isinstance(reader, TargetReader)
-    runs = groupby(words, lambda word: word.id if by_target else word.sentence_number)
-    units = sorted((list(unit) for _, unit in runs), key=lambda unit: len(unit[0].row.words))
-    instances = (
-        reader.text_to_instance(first.row.words, first.target.index, pos=first.target.pos)
-        if by_target
-        else reader.text_to_instance(first.row.words)
-        for first, *_ in units
-    )
+    sharing: dict[Any, list[int]] = defaultdict(list)
+    for place, word in enumerate(words):
+        target = (word.target.index, None, word.target.pos)
+        sharing[word.row.words, *(target if isinstance(reader, TargetReader) else ())].append(place)
+    inputs = sorted(sharing, key=lambda arguments: len(arguments[0]))
+    instances = starmap(reader.text_to_instance, inputs)
     predictor = Predictor.from_archive(archive)
     batches = map(predictor.predict_batch_instance, lazy_groups_of(instances, _BATCH))
-    predictions = (prediction for batch in batches for prediction in batch)
     found = {
-        word.id: dict(_at(prediction, word.target.index))
-        for unit, prediction in zip(units, predictions, strict=True)
-        for word in unit
+        place: dict(_at(prediction, words[place].target.index))
+        for arguments, prediction in zip(inputs, chain.from_iterable(batches), strict=True)
+        for place in sharing[arguments]
     }
-    return [found[word.id] for word in words]
+    return [found[place] for place in range(len(words))]
 
 
 def _at(prediction: dict[str, Any], index: int) -> Iterator[tuple[str, Any]]:

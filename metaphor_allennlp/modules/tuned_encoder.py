@@ -10,6 +10,7 @@ from metaphor_allennlp import hub
 from metaphor_allennlp.modules import pieces
 
 _PIECES_PER_PASS = 2048
+_PIECES_PER_PASS_IN_USE = 512  # Smaller passes hold less padding.
 
 
 class TunedEncoder(torch.nn.Module, FromParams):
@@ -44,6 +45,11 @@ class TunedEncoder(torch.nn.Module, FromParams):
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
 
+    def merge_adapters(self) -> None:
+        """Adds them into the frozen weights, which is faster. The model can then only predict."""
+        for layer in self._adapted:
+            layer.merge()
+
     def autocast(self) -> torch.autocast:
         """Products within this run at the encoder's precision. What trains stays in float32."""
         device = self.transformer.device
@@ -72,8 +78,9 @@ class TunedEncoder(torch.nn.Module, FromParams):
         if self._adapted and self._adapted[0].base_layer.weight.dtype != dtype:
             for layer in self._adapted:  # Autocast would round these again at every step.
                 layer.base_layer.to(dtype)
+        budget = _PIECES_PER_PASS if self.training else _PIECES_PER_PASS_IN_USE
         with self.autocast():
-            return pieces.encode_in_windows(sentences, encode, self.window, _PIECES_PER_PASS)
+            return pieces.encode_in_windows(sentences, encode, self.window, budget)
 
 
 def _add_adapters(transformer: Any, rank: int) -> list[Any]:

@@ -1,6 +1,7 @@
 """Trains and scores one seed of a run."""
 
 import platform
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -34,17 +35,18 @@ def complete(results: Results, workspace: Path, job: tuple[Run, int]) -> Path:
         result["metrics"] = _train(configs.seeded(run.config, seed), run.folds, folder)
 
     result["scores"] = {}
-    archive = None
+    gold = {data: read_words(data) for data in run.score_on}
+    predicted = None
     if run.folds is None and (run.score_on or run.probes):
         with opened_model(run.model or folder) as opened:
             archive = load_archive(opened)
         result["probes"] = _probed(archive, run.probes)
-    for data in run.score_on:
-        words = read_words(data)
-        if archive is None:
+        predicted = iter(predict_words(archive, [word for each in gold.values() for word in each]))
+    for data, words in gold.items():
+        if predicted is None:
             labels, more = predictions.read_labels(folder / fold_predictions.FILE_NAME, words), {}
         else:
-            labels, more = _predicted(archive, data, words)
+            labels, more = _labels(list(islice(predicted, len(words))), data, words)
         predictions.write_labels(results.labels_path(run, seed, data), words, labels)
         result["scores"][data] = _scored(run, data, words, labels) | more
     write_json(results.path(run, seed), result)
@@ -59,9 +61,8 @@ def _train(config: configs.Config, folds: dict[str, Any] | None, folder: Path) -
     return cross_validation.cross_validate(config, folder, **folds)
 
 
-def _predicted(archive: Archive, data: str, words: list[Word]) -> tuple[list[int], dict[str, Any]]:
+def _labels(found: list[Any], data: str, words: list[Word]) -> tuple[list[int], dict[str, Any]]:
     """Other thresholds are scored on dev data alone, so that none can be chosen on test data."""
-    found = predict_words(archive, words)
     by_threshold = {}
     for threshold in _THRESHOLDS if "/dev" in data else ():
         counts = bootstrap.counts_by_sentence(words, [int(f["score"] >= threshold) for f in found])

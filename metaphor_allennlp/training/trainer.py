@@ -3,12 +3,14 @@
 import random
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 import torch
+from allennlp.data.data_loaders import multiprocess_data_loader
+from allennlp.data.samplers import bucket_batch_sampler, max_tokens_batch_sampler
 from allennlp.training import GradientDescentTrainer, Trainer
 
 from metaphor_allennlp.models.metric import MetaphorScores
@@ -45,7 +47,15 @@ class ResumableTrainer(GradientDescentTrainer):
     def _train_epoch(self, epoch: int) -> dict[str, float]:
         random.seed(f"{self._seed}/{epoch}")
         self._seeded_step = -1
-        return super()._train_epoch(epoch)
+        own = random.Random(f"{self._seed}/{epoch}")  # A Dask worker's threads use the global one.
+        with ExitStack() as stack:
+            for module in (
+                bucket_batch_sampler,
+                max_tokens_batch_sampler,
+                multiprocess_data_loader,
+            ):
+                stack.enter_context(patch.object(module, "random", own))
+            return super()._train_epoch(epoch)
 
     def batch_outputs(self, batch: dict[str, Any], for_training: bool) -> dict[str, torch.Tensor]:
         if for_training and self._seeded_step != self._total_batches_completed:
@@ -65,6 +75,11 @@ class ResumableTrainer(GradientDescentTrainer):
             losses = super()._validation_loss(epoch)
         scores.sum_over_workers()
         return losses
+
+    def get_best_weights_path(self) -> str | None:
+        """An interrupt can come after the file is named, and before it is written."""
+        path = super().get_best_weights_path()
+        return path if path and Path(path).exists() else None
 
     def _save_model_state(self, path: str) -> None:
         with written_whole(Path(path)) as partial, partial.open("wb") as file:

@@ -30,7 +30,8 @@ local ablations = {
 };
 local rates = ['0.001', '0.002', '0.005', '0.008'];
 local vua = ['vua18/test', 'vua-verb/test'];
-local everywhere = ['vua18/dev-clean', 'vua18/test', 'vua20/test', 'vua-verb/test', 'mohx', 'trofi'];
+local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
+local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test']);
 local tagger = import '../embodiedbert_tagger.jsonnet';
 local lora = import '../embodiedbert_tagger_lora.jsonnet';
 
@@ -57,18 +58,17 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   regressors: { config: import '../sensorimotor.jsonnet', minutes: 3 },
   regressors_roberta: { config: import '../sensorimotor_roberta.jsonnet', minutes: 3 },
   sgnn: trained(import '../sgnn.jsonnet', 2, ['vua18/test']),
-  tagger: trained(tagger, 13, everywhere, three) { probes: hazy },
-  tagger_mip: trained(tagger { contrasts:: ['spv', 'mip'] }, 13, everywhere, three),
-  tagger_lora: trained(lora, 10, ['vua18/dev-clean']),
+  tagger: trained(tagger, 13, zero_shot, three) { probes: hazy },
+  tagger_mip: trained(tagger { contrasts:: ['spv', 'mip'] }, 13, zero_shot, three),
   tagger_vua20: trained(tagger { data:: 'vua20' }, 13, ['vua20/test']),
-  embodiedbert_verbs: trained(import '../embodiedbert.jsonnet', 42, ['vua-verb/test']),
-  melbert_verbs: trained(import '../melbert.jsonnet', 42, ['vua-verb/test']),
+  embodiedbert_verbs: on_verbs(import '../embodiedbert.jsonnet'),
+  melbert_verbs: on_verbs(import '../melbert.jsonnet'),
   embodiedbert: trained(
     (import '../embodiedbert.jsonnet') { data:: 'vua18' }, 360, ['vua18/test', 'mohx', 'trofi']
   ),
 
-  base: { model: 'base', minutes: 3, score_on: everywhere, probes: hazy },
-  large: { model: 'large', minutes: 7, score_on: everywhere },
+  base: { model: 'base', minutes: 3, score_on: zero_shot + ['vua20/test'] },
+  large: { model: 'large', minutes: 12, score_on: ['vua18/dev-clean', 'vua18/test', 'vua20/test', 'mohx'] },
 
   lever_none: lever({}),
   lever_stretch: lever({ dataset_reader+: { leave_out: {} } }),
@@ -82,7 +82,8 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   lever_literal: lever({ basic_meaning:: 'literal_uses' }),
   lever_weight: lever({ model+: { metaphor_weight: 3 } }),
   lever_average: lever({ trainer+: { moving_average: { type: 'exponential', decay: 0.98 } } }),
-  lever_teacher: lever({ model+: { teacher: { pretrained_file: 'large' } } }),
+  lever_teacher: lever({ train_data_path: 'vua20/train', model+: { teacher: { pretrained_file: 'large' } } }),
+  lever_whole: lever({ learning_rate:: tagger.learning_rate, model+: { encoder+: { adapter_rank: null } } }),
 } + {
   [name]: on_mohx(ablations[name])
   for name in std.objectFields(ablations)

@@ -4,16 +4,15 @@ t.table('The shipped models', [t.scores(
   [
     t.f1('VUA-18', 'vua18/test'),
     t.f1('VUA-20', 'vua20/test'),
-    t.f1('VUA verbs', 'vua-verb/test'),
     t.f1('MOH-X, zero-shot', 'mohx'),
     t.f1('TroFi, zero-shot', 'trofi'),
   ],
   [
     t.ours('`base`', 'base'),
     t.ours('`large`', 'large'),
-    t.published('EmbodiedBERT', ['78.9', '72.8', '', '78.6', '62.4']),
+    t.published('EmbodiedBERT', ['78.9', '72.8', '78.6', '62.4']),
     t.published('BasicBERT', ['79.0', '73.3']),
     t.published('MisNet', ['79.4']),
-    t.published('DeepMet, an ensemble', ['', '76.9', '80.4']),
+    t.published('DeepMet, an ensemble', ['', '76.9']),
   ],
 )])
