@@ -1,6 +1,7 @@
 """Pretrained encoders, named as `name`, `name@revision` or a folder."""
 
 import hashlib
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import huggingface_hub
+import safetensors
 import torch
 import transformers
 
@@ -16,6 +18,11 @@ from metaphor_allennlp.errors import MetaphorError
 _WEIGHTS = "model*.safetensors"
 _FILES = ["config.json", "tokenizer*.json", "vocab.*", "merges.txt", "*.model", f"{_WEIGHTS}*"]
 _PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
+
+# torch keeps compiled bfloat16 code for the last 1,024 shapes, and nearly every batch is a new one.
+# That comes to hundreds of megabytes which are seldom used again. It reads these at first use.
+for _cache_size in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_cache_size, "64")
 
 
 @cache
@@ -77,20 +84,38 @@ def load_tokenizer(model_name: str) -> Any:
     )
 
 
-def load_encoder(model_name: str, dtype: torch.dtype = torch.float32, **settings: Any) -> Any:
+def load_encoder(
+    model_name: str,
+    dtype: torch.dtype = torch.float32,
+    attention: str | None = None,
+    **settings: Any,
+) -> Any:
     """`settings` change the encoder's own config."""
+    folder, config = encoder_folder(model_name), load_config(model_name)
+    config.update(settings)
+    # transformers maps the file into memory, where it would lie whole beside a converted copy.
+    state = None if dtype == torch.float32 else dict(_weights(folder, dtype))
     # Loading may draw random numbers, and when it happens depends on what is cached.
     with torch.random.fork_rng(devices=[]), _quietly():
-        encoder = transformers.AutoModel.from_pretrained(
-            encoder_folder(model_name),
+        encoder = transformers.MODEL_MAPPING[type(config)].from_pretrained(
+            None if state else folder,
+            config=config,
+            state_dict=state,
             dtype=dtype,
+            attn_implementation=attention,
             use_safetensors=True,
-            trust_remote_code=False,
-            **settings,
         )
     if hasattr(encoder, "pooler"):
         encoder.pooler = None
     return encoder
+
+
+def _weights(folder: Path, dtype: torch.dtype) -> Iterator[tuple[str, torch.Tensor]]:
+    for path in folder.glob(_WEIGHTS):
+        with safetensors.safe_open(path, "pt", backend="pread") as file:
+            for name in file.keys():  # noqa: SIM118
+                tensor = file.get_tensor(name)
+                yield name, tensor.to(dtype) if tensor.is_floating_point() else tensor
 
 
 @contextmanager

@@ -69,7 +69,9 @@ class Tagger:
 
 
 @lru_cache(maxsize=1)
-def _on_this_worker(model: str | Path, encoder: str | Path | None, device: str, _: object) -> Tagger:
+def _on_this_worker(
+    model: str | Path, encoder: str | Path | None, device: str, _: object
+) -> Tagger:
     return Tagger(model, encoder, device)
 
 

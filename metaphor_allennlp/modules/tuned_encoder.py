@@ -33,8 +33,8 @@ class TunedEncoder(torch.nn.Module, FromParams):
         self._precision = precision
         rates = ("hidden_dropout_prob", "attention_probs_dropout_prob")
         settings: dict[str, Any] = {} if dropout is None else dict.fromkeys(rates, dropout)
-        settings["attn_implementation"] = "eager"  # The fused kernel is slow on a CPU in bfloat16.
-        self.transformer = hub.load_encoder(model_name, **settings).train()
+        # The fused kernel for attention is slow on a CPU in bfloat16.
+        self.transformer = hub.load_encoder(model_name, attention="eager", **settings).train()
         self.window = pieces.window_size(self.transformer.config)
         self.transformer.get_input_embeddings().requires_grad_(train_embeddings)
         self._adapted = _add_adapters(self.transformer, adapter_rank) if adapter_rank else []
@@ -49,6 +49,17 @@ class TunedEncoder(torch.nn.Module, FromParams):
         """Adds them into the frozen weights, which is faster. The model can then only predict."""
         for layer in self._adapted:
             layer.merge()
+        if self._round_adapted():  # Copies of the other weights let go of the mapped float32 file.
+            for weight in self.transformer.parameters():
+                weight.data = weight.data.clone()
+
+    def _round_adapted(self) -> bool:
+        """Autocast would round the frozen weights again at every step. Says if any changed."""
+        dtype = hub.choose_dtype(self._precision, self.transformer.device)
+        stale = [layer for layer in self._adapted if layer.base_layer.weight.dtype != dtype]
+        for layer in stale:
+            layer.base_layer.to(dtype)
+        return bool(stale)
 
     def autocast(self) -> torch.autocast:
         """Products within this run at the encoder's precision. What trains stays in float32."""
@@ -74,10 +85,7 @@ class TunedEncoder(torch.nn.Module, FromParams):
                 inputs["inputs_embeds"] = embedded + torch.nn.functional.pad(extra, (0, 0, 1, 1))
             return self.transformer(**inputs).last_hidden_state.float()
 
-        dtype = hub.choose_dtype(self._precision, self.transformer.device)
-        if self._adapted and self._adapted[0].base_layer.weight.dtype != dtype:
-            for layer in self._adapted:  # Autocast would round these again at every step.
-                layer.base_layer.to(dtype)
+        self._round_adapted()
         budget = _PIECES_PER_PASS if self.training else _PIECES_PER_PASS_IN_USE
         with self.autocast():
             return pieces.encode_in_windows(sentences, encode, self.window, budget)
