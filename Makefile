@@ -15,8 +15,9 @@ $(INSTALLED): pyproject.toml setup.py
 train: install
 	$(BIN)/allennlp train training_config/bilstm_ve.jsonnet
 
+# Two processes with one thread each: more threads than cores would stall torch.
 test: install
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

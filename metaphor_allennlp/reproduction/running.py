@@ -26,7 +26,7 @@ def complete(results: Results, workspace: Path, job: tuple[Run, int]) -> Path:
     """Goes on from what an earlier try left in `workspace`. Returns the result's file."""
     run, seed = job
     folder = workspace / f"{run.name}-seed{seed}"
-    result = format_stamp(FORMAT) | {"run": run.name, "seed": seed, **run.recipe}
+    result: dict[str, Any] = {**format_stamp(FORMAT), "run": run.name, "seed": seed, **run.recipe}
     result["machine"] = {
         "architecture": platform.machine(),
         "precision": str(hub.choose_dtype("auto", torch.device("cpu"))).removeprefix("torch."),
@@ -43,8 +43,9 @@ def complete(results: Results, workspace: Path, job: tuple[Run, int]) -> Path:
         result["probes"] = _probed(archive, run.probes)
         predicted = iter(predict_words(archive, [word for each in gold.values() for word in each]))
     for data, words in gold.items():
+        more: dict[str, Any] = {}
         if predicted is None:
-            labels, more = predictions.read_labels(folder / fold_predictions.FILE_NAME, words), {}
+            labels = predictions.read_labels(folder / fold_predictions.FILE_NAME, words)
         else:
             labels, more = _labels(list(islice(predicted, len(words))), data, words)
         predictions.write_labels(results.labels_path(run, seed, data), words, labels)
