@@ -12,6 +12,7 @@ import huggingface_hub
 import safetensors
 import torch
 import transformers
+from huggingface_hub import constants
 
 from metaphor_allennlp.errors import MetaphorError
 
@@ -38,6 +39,9 @@ def encoder_folder(model_name: str) -> Path:
             if _is_whole(cached):
                 return cached
         try:
+            # The download itself would wait for ever on a network that does not answer.
+            address = huggingface_hub.hf_hub_url(name, "config.json", revision=revision or None)
+            huggingface_hub.get_hf_file_metadata(address, timeout=constants.HF_HUB_ETAG_TIMEOUT)
             folder = Path(huggingface_hub.snapshot_download(name, **options))
         except Exception as error:  # The hub client's errors share no narrower base.
             pinned = f" --revision {revision}" if revision else ""

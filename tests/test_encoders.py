@@ -1,3 +1,5 @@
+import os
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -160,6 +162,20 @@ def test_a_literal_use_is_left_out_of_its_own_basic_meaning(roberta):
     expected = [alone[0], uses[3], alone[2], uses[1], alone[4], (uses[1] + uses[3]) / 2]
     assert torch.allclose(in_training, torch.stack(expected), atol=5e-3)
     assert torch.allclose(meaning([["boiled"]])[0], expected[5], atol=5e-3)
+
+
+def test_a_hub_that_never_answers(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        settings = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}",
+            "HF_HUB_CACHE": str(tmp_path),
+            "HF_HUB_ETAG_TIMEOUT": "1",
+            "HF_HUB_OFFLINE": "0",
+        }
+        program = "from metaphor_allennlp import hub; hub.encoder_folder('some/encoder')"
+        command = [sys.executable, "-c", program]
+        done = subprocess.run(command, env=os.environ | settings, capture_output=True, timeout=120)
+    assert b"ReadTimeout" in done.stderr and b"hf download some/encoder" in done.stderr
 
 
 def test_a_folder_that_is_no_encoder(tmp_path):
