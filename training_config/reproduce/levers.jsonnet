@@ -13,7 +13,6 @@ t.table('What each lever is worth, on dev data', [
     added('metaphors weighted 3, not 1.5', 'lever_weight'),
     added('a moving average of the weights', 'lever_average'),
     t.pair("`large` as a teacher, on VUA-20's text", 'lever_vua20', 'lever_teacher', dev),
-    added('training the whole encoder, not adapters', 'lever_whole'),
   ]),
   t.scores(
     [

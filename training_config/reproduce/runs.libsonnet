@@ -83,7 +83,6 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   lever_weight: lever({ model+: { metaphor_weight: 3 } }),
   lever_average: lever({ trainer+: { moving_average: { type: 'exponential', decay: 0.98 } } }),
   lever_teacher: lever({ train_data_path: 'vua20/train', model+: { teacher: { pretrained_file: 'large' } } }),
-  lever_whole: lever({ learning_rate:: tagger.learning_rate, model+: { encoder+: { adapter_rank: null } } }),
 } + {
   [name]: on_mohx(ablations[name])
   for name in std.objectFields(ablations)
