@@ -60,6 +60,7 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   sgnn: trained(import '../sgnn.jsonnet', 2, ['vua18/test']),
   tagger: trained(tagger, 13, zero_shot, three) { probes: hazy },
   tagger_mip: trained(tagger { contrasts:: ['spv', 'mip'] }, 13, zero_shot, three),
+  tagger_lora: trained(lora, 10, ['vua18/dev-clean']),
   tagger_vua20: trained(tagger { data:: 'vua20' }, 13, ['vua20/test']),
   embodiedbert_verbs: on_verbs(import '../embodiedbert.jsonnet'),
   melbert_verbs: on_verbs(import '../melbert.jsonnet'),
