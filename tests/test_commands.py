@@ -185,6 +185,15 @@ def test_exported_regressors_predict_as_the_run_does(allennlp, bert, tmp_path):
     )
 
 
+def check_recovery(allennlp, monkeypatch, config, dying_save):
+    """A run that `dying_save` interrupts must end as the one in the folder `whole` did."""
+    with monkeypatch.context() as patch:
+        patch.setattr(torch, "save", dying_save)
+        assert allennlp("train", config, "-s", "broken")[0] == 130
+    assert allennlp("train", config, "-s", "broken", "--recover")[0] == 0
+    assert load("broken/metrics.json")["test_loss"] == load("whole/metrics.json")["test_loss"]
+
+
 @pytest.mark.parametrize(
     ("name", "dies_at"),
     [("bilstm_ve", 4), ("bilstm_ve", 7), ("embodiedbert", 5), ("embodiedbert_tagger_literal", 8)],
@@ -209,11 +218,7 @@ def test_a_recovered_run_ends_as_an_unbroken_one(
             Path(path).write_bytes(Path(path).read_bytes()[:100])
             raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch:
-        patch.setattr(torch, "save", die_while_saving)
-        assert allennlp("train", config, "-s", "broken")[0] == 130
-    assert allennlp("train", config, "-s", "broken", "--recover")[0] == 0
-    assert load("broken/metrics.json")["test_loss"] == load("whole/metrics.json")["test_loss"]
+    check_recovery(allennlp, monkeypatch, config, die_while_saving)
 
 
 @pytest.mark.parametrize("dies_at", range(1, 6))
@@ -227,11 +232,7 @@ def test_an_interrupt_after_any_saved_file(allennlp, bert, tmp_path, monkeypatch
         if next(saved) == dies_at:
             raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch:
-        patch.setattr(torch, "save", save_and_die)
-        assert allennlp("train", config, "-s", "broken")[0] == 130
-    assert allennlp("train", config, "-s", "broken", "--recover")[0] == 0
-    assert load("broken/metrics.json")["test_loss"] == load("whole/metrics.json")["test_loss"]
+    check_recovery(allennlp, monkeypatch, config, save_and_die)
 
 
 def test_the_installed_command_is_quiet_and_needs_no_checkout(small, tmp_path):
