@@ -1,10 +1,9 @@
 """Work shared between processes on this machine gives the results of one process."""
 
+import contextlib
 import json
 import os
 import signal
-import threading
-import time
 from pathlib import Path
 
 import distributed
@@ -34,25 +33,27 @@ def cluster():
 def test_folds_on_a_cluster_that_loses_a_worker(allennlp, cluster, bert, tmp_path):
     config = tiny.write_config(tmp_path, "bilstm_bert", bert, **{"trainer.num_epochs": 3})
     assert allennlp("cross-validate", config, "-s", "serial")[0] == 0
-    victim = next(iter(cluster.run(os.getpid).values()))
-    killed = []
+    killed = tmp_path / "killed"
 
-    def kill_it_in_training():
-        for _ in range(6000):
-            files = Path(f"/proc/{victim}/fd").iterdir()
-            logs = [path.resolve() for path in files if path.resolve().name == "out.log"]
-            if logs and any(logs[0].parent.glob("model_state*")):
-                os.kill(victim, signal.SIGKILL)
-                return killed.append(logs[0].parent)
-            time.sleep(0.02)
+    def die_after_an_epoch():
+        """The first worker to start a second epoch kills itself."""
+        from metaphor_allennlp.training.trainer import ResumableTrainer
 
-    if not Path("/proc").exists():
-        pytest.skip("finds the worker's fold through /proc")
-    killer = threading.Thread(target=kill_it_in_training, daemon=True)
-    killer.start()
+        train_epoch = ResumableTrainer._train_epoch
+
+        def or_die(trainer, epoch):
+            if epoch == 1:
+                with contextlib.suppress(FileExistsError):
+                    killed.touch(exist_ok=False)
+                    os.kill(os.getpid(), signal.SIGKILL)
+            return train_epoch(trainer, epoch)
+
+        ResumableTrainer._train_epoch = or_die
+
+    cluster.run(die_after_an_epoch)
     address = cluster.scheduler.address
     assert allennlp("cross-validate", config, "-s", "shared", "--scheduler", address)[0] == 0
-    assert killed
+    assert killed.exists()
     assert read_json(Path("shared/metrics.json")) == read_json(Path("serial/metrics.json"))
     for fold in range(10):
         shared, serial = (Path(f, f"fold{fold}/metrics.json") for f in ("shared", "serial"))
