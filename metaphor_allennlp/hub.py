@@ -79,12 +79,9 @@ def load_config(model_name: str) -> Any:
 
 @cache
 def load_tokenizer(model_name: str) -> Any:
-    """Each word gets its leading space, and a `[SEP]` or `<s>` in a user's text stays text."""
+    """Each word gets its leading space."""
     return transformers.AutoTokenizer.from_pretrained(
-        encoder_folder(model_name),
-        add_prefix_space=True,
-        split_special_tokens=True,
-        trust_remote_code=False,
+        encoder_folder(model_name), add_prefix_space=True, trust_remote_code=False
     )
 
 
@@ -97,12 +94,12 @@ def load_encoder(
     """`settings` change the encoder's own config."""
     folder, config = encoder_folder(model_name), load_config(model_name)
     config.update(settings)
-    # transformers maps the file into memory, where it would lie whole beside a converted copy.
-    state = None if dtype == torch.float32 else dict(_weights(folder, dtype))
+    # transformers would map the file into memory, where it lies whole beside any converted copy.
+    state = dict(_weights(folder, dtype))
     # Loading may draw random numbers, and when it happens depends on what is cached.
-    with torch.random.fork_rng(devices=[]), _quietly():
+    with torch.random.fork_rng(devices=[]), quietly():
         encoder = transformers.MODEL_MAPPING[type(config)].from_pretrained(
-            None if state else folder,
+            None,
             config=config,
             state_dict=state,
             dtype=dtype,
@@ -123,7 +120,7 @@ def _weights(folder: Path, dtype: torch.dtype) -> Iterator[tuple[str, torch.Tens
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """transformers would report, as if it were a fault, that the pretraining head goes unused."""
     level = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()
@@ -137,6 +134,12 @@ def _quietly() -> Iterator[None]:
         transformers.logging.set_tqdm_hook(hook)
 
 
+def autocast(precision: str, device: torch.device) -> torch.autocast:
+    """Products within this run at that precision. What trains stays in float32."""
+    reduced = choose_dtype(precision, device) == torch.bfloat16
+    return torch.autocast(device.type, torch.bfloat16, enabled=reduced)
+
+
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
     """`auto` is bfloat16 only where the hardware has it: emulated, it is slower than float32."""
     if precision in _PRECISIONS:
@@ -146,5 +149,5 @@ def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = torch.cpu._is_avx512_bf16_supported()
+        native = torch.cpu.get_capabilities().get("avx512_bf16", False)
     return torch.bfloat16 if native else torch.float32

@@ -12,6 +12,15 @@ from allennlp.nn.util import get_text_field_mask
 from metaphor_allennlp.models.base import Metadata, Tagger
 
 
+class _QuickDropout(torch.nn.Dropout):
+    """On a CPU, torch draws uniform numbers over twice as fast as it draws Bernoulli ones."""
+
+    def forward(self, vectors: torch.Tensor) -> torch.Tensor:
+        if not (self.training and 0 < self.p < 1):
+            return super().forward(vectors)
+        return vectors * torch.rand_like(vectors).ge_(self.p).div_(1 - self.p)
+
+
 @Model.register("metaphor_tagger")
 class SequenceTagger(Tagger):
     """Embedders, an encoder and a feed-forward net. Input widths follow from the embedders."""
@@ -28,7 +37,7 @@ class SequenceTagger(Tagger):
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.text_field_embedder = text_field_embedder
-        self.input_dropout = torch.nn.Dropout(input_dropout)
+        self.input_dropout = _QuickDropout(input_dropout)
         self.encoder = encoder.construct(input_size=text_field_embedder.get_output_dim())
         self.dropout = torch.nn.Dropout(dropout)
         self.feedforward = feedforward.construct(input_dim=self.encoder.get_output_dim())

@@ -42,6 +42,8 @@ class ResumableTrainer(GradientDescentTrainer):
         self._seed = f"{torch.initial_seed()}/{self._rank}"
         if hasattr(self.model, "study"):
             self.model.study(self.data_loader)
+        if self.cuda_device.type == "cpu":  # Else AllenNLP visits each word of a batch's metadata.
+            self.data_loader.set_target_device(None)
         return super().train()
 
     def _train_epoch(self, epoch: int) -> dict[str, float]:
@@ -60,7 +62,10 @@ class ResumableTrainer(GradientDescentTrainer):
     def batch_outputs(self, batch: dict[str, Any], for_training: bool) -> dict[str, torch.Tensor]:
         if for_training and self._seeded_step != self._total_batches_completed:
             self._seeded_step = self._total_batches_completed
-            torch.manual_seed(random.Random(f"{self._seed}/{self._seeded_step}").getrandbits(63))
+            # torch.manual_seed takes milliseconds, as it records a traceback for each kind of GPU.
+            generator = torch.default_generator if self.cuda_device.type == "cpu" else torch
+            seed = random.Random(f"{self._seed}/{self._seeded_step}").getrandbits(63)
+            generator.manual_seed(seed)
         return super().batch_outputs(batch, for_training)
 
     def _validation_loss(self, epoch: int) -> tuple[float, float | None, int]:

@@ -8,7 +8,7 @@
   model: {
     type: 'metaphor_tagger',
     text_field_embedder: $.embedder,
-    encoder: { type: 'lstm', hidden_size: 100, bidirectional: true },
+    encoder: { type: 'padded_bilstm', hidden_size: 100, precision: 'auto' },
     feedforward: { num_layers: 1, hidden_dims: 100, activations: 'relu' },
     input_dropout: 0.5,
     dropout: 0.5,

@@ -28,7 +28,7 @@ local ablations = {
   bilstm_graded_ve: import '../bilstm_graded_ve.jsonnet',
   bilstm_ve_glove: import '../bilstm_ve_glove.jsonnet',
 };
-local rates = ['0.001', '0.002', '0.005', '0.008'];
+local rates = ['0.0015', '0.006', '0.012'];  // Beside each config's own.
 local vua = ['vua18/test', 'vua-verb/test'];
 local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
 local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test']);
@@ -44,6 +44,9 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
     { curve: name, rate: std.parseJson(rate), run: '%s_rate_%s' % [name, rate] }
     for name in std.objectFields(ablations)
     for rate in rates
+  ] + [
+    { curve: name, rate: ablations[name].learning_rate, run: name }
+    for name in std.objectFields(ablations)
   ],
 
   bilstm_ve_random_folds: {
