@@ -8,48 +8,15 @@ multiplied by the number of batches.
 
 import argparse
 import resource
-import statistics
 import tempfile
-import time
 from unittest.mock import patch
 
 import torch
+from steps import build, sample, seconds_a_step
 
-import metaphor_allennlp.plugin  # noqa: F401
-
-# isort: split
-from allennlp.commands.train import TrainModel
-from allennlp.common import Params
-
-from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.modules import pieces, tuned_encoder
 
 PAPERS_LENGTH = 150
-
-
-def build(name: str, data: str, folder: str):
-    config = configs.read_config(configs.SHIPPED / f"{name}.jsonnet", {"train_data_path": data})
-    config["dataset_reader"].pop("leave_out", None)
-    unused = ("_seed", "validation_data_path", "test_data_path")
-    params = Params({key: value for key, value in config.items() if not key.endswith(unused)})
-    return TrainModel.from_params(params, serialization_dir=folder, local_rank=0).trainer
-
-
-def sample(trainer, steps: int) -> tuple[list, int]:
-    batches = sorted(trainer.data_loader, key=lambda b: b["tokens"]["pieces"]["piece_ids"].numel())
-    return [batches[int((n + 0.5) * len(batches) / steps)] for n in range(steps)], len(batches)
-
-
-def seconds_a_step(trainer, batches: list) -> float:
-    times = []
-    for batch in batches:
-        start = time.perf_counter()
-        trainer.optimizer.zero_grad()
-        trainer.model.train()(**batch)["loss"].backward()
-        trainer.rescale_gradients()
-        trainer.optimizer.step()
-        times.append(time.perf_counter() - start)
-    return statistics.mean(times)
 
 
 def padded_step(trainer, batches: list) -> float:
@@ -77,7 +44,7 @@ def main() -> None:
     epochs = {}
     with tempfile.TemporaryDirectory() as folder:
         for name in ("embodiedbert_tagger", "embodiedbert"):
-            trainer = build(name, "vua18/train", folder)
+            trainer = build(name, folder)
             batches, count = sample(trainer, steps)
             # Allocates the optimizer's state, and fills the tagger's cache of basic meanings.
             seconds_a_step(trainer, batches if "tagger" in name else batches[:1])

@@ -1,4 +1,4 @@
-"""Times `detect` with `base` beside other ways to run roberta-base over the same text.
+"""Times `detect` beside other ways to run roberta-base over the same text.
 
 Usage: python benchmarks/detect.py [--sentences N] [--rounds N]
 
@@ -8,25 +8,34 @@ ratio is taken within each round. Loading is left out, and a first round that fi
 
 import argparse
 import io
-import resource
 import statistics
+import tempfile
 import time
+from pathlib import Path
 
 import torch
 import transformers
+from measuring import command, processor
 
 import metaphor_allennlp
 from metaphor_allennlp import hub
 from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.corpora.sentence import merge_targets
 from metaphor_allennlp.detection.writers import JsonLinesWriter
+from metaphor_allennlp.int8 import runtime
+from metaphor_allennlp.int8.quantising import quantise
+from metaphor_allennlp.models import packed
 
+MODELS = ("base", "small")
 PAPERS_LENGTH = 150
 PAPERS_BATCH = 16
-PIECES_IN_A_PRODUCT = 1024
+TUNED_BATCH = 16
+PIECES_IN_A_PRODUCT = 512
 
 
-def ours(detector, text):
+def ours(model, text):
+    detector = metaphor_allennlp.load(model)
+
     def run():
         writer = JsonLinesWriter(io.StringIO(), blank_lines=False)
         writer.begin_document("text")
@@ -41,24 +50,37 @@ def pipeline(folder, dtype):
     return transformers.pipeline("token-classification", str(folder), dtype=dtype, device="cpu")
 
 
-def products(model, pieces):
-    """The encoder's linear layers alone, on as many rows as the text has pieces."""
-    layers = [each for each in model.encoder.modules() if isinstance(each, torch.nn.Linear)]
-    widths = {layer.in_features for layer in layers}
-    inputs = {n: torch.randn(PIECES_IN_A_PRODUCT, n, dtype=model.dtype) for n in widths}
-    return lambda: [layer(inputs[layer.in_features]).shape for layer in layers], (
-        pieces / PIECES_IN_A_PRODUCT
-    )
+class Products(torch.nn.Module):
+    """An encoder's linear layers, each feeding the next, with nothing between them."""
+
+    def __init__(self, config):
+        super().__init__()
+        width, wide = config.hidden_size, config.intermediate_size
+        shapes = [*[(width, width)] * 4, (width, wide), (wide, width)] * config.num_hidden_layers
+        self.layers = torch.nn.Sequential(*(torch.nn.Linear(*shape) for shape in shapes))
+
+    def forward(self, rows):
+        return self.layers(rows)
 
 
-def contenders(detector, sentences, words):
+def limit(config):
+    """The products for one pass, in the runtime and at the precision that `detect` uses."""
+    products, rows = Products(config), torch.randn(PIECES_IN_A_PRODUCT, config.hidden_size)
+    run = runtime.in_parallel if runtime.is_available() else lambda *arguments: [*map(*arguments)]
+    if runtime.is_available():
+        quantise(products, lambda: products(rows), runtime.largest_weight())
+        products = runtime.Graph(runtime.compiled(products, [rows]))
+    return lambda: run(products, [rows] * 8), 8 * PIECES_IN_A_PRODUCT
+
+
+def peers(sentences, words):
     """Each has a function, and how many calls of it would cover the text."""
-    folder = hub.encoder_folder(detector._tagger._predictor._model.encoder.model_name)
+    folder = hub.encoder_folder(packed.load("base")[0]["model"]["encoder"]["model_name"])
     dtype = hub.choose_dtype("auto", torch.device("cpu"))
     plain, tuned = pipeline(folder, torch.float32), pipeline(folder, dtype)
-    pieces = sum(map(len, plain.tokenizer(sentences)["input_ids"]))
-    in_order, some = sorted(sentences, key=len), sentences[::4]
-    share = pieces / sum(map(len, plain.tokenizer(some)["input_ids"]))
+    lengths = {s: len(plain.tokenizer(s)["input_ids"]) for s in sentences}
+    pieces = sum(map(lengths.get, sentences))
+    in_order, some = sorted(sentences, key=lengths.get), sentences[::4]
     padded = plain.tokenizer(
         sentences[:PAPERS_BATCH],
         padding="max_length",
@@ -66,12 +88,15 @@ def contenders(detector, sentences, words):
         max_length=PAPERS_LENGTH,
         return_tensors="pt",
     )
+    products, covered = limit(plain.model.config)
     return {
-        "detect": (ours(detector, "\n\n".join(sentences)), 1),
-        "pipeline, float32, a sentence at a time": (lambda: [plain(s) for s in some], share),
-        "pipeline, tuned": (lambda: tuned(in_order, batch_size=16), 1),
-        "a pass a word, padded": (lambda: plain.model(**padded), words / PAPERS_BATCH),
-        "matrix products alone": products(tuned.model.base_model, pieces),
+        "1. pipeline, float32, a sentence at a time": (
+            lambda: [plain(s) for s in some],
+            pieces / sum(map(lengths.get, some)),
+        ),
+        "2. pipeline, tuned": (lambda: tuned(in_order, batch_size=TUNED_BATCH), 1),
+        "3. a pass a word, padded": (lambda: plain.model(**padded), words / PAPERS_BATCH),
+        "4. matrix products alone": (products, pieces / covered),
     }
 
 
@@ -84,11 +109,9 @@ def main():
     transformers.logging.set_verbosity_error()
     rows = merge_targets(read_sentences("vua20/dev"))[: args.sentences]
     sentences, words = [" ".join(row.words) for row in rows], sum(len(row.words) for row in rows)
+    text = "\n\n".join(sentences)
 
-    detector = metaphor_allennlp.load("base")
-    ours(detector, "\n\n".join(sentences))()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    timed = contenders(detector, sentences, words)
+    timed = {model: (ours(model, text), 1) for model in MODELS} | peers(sentences, words)
     seconds = {name: [] for name in timed}
     for _ in range(args.rounds + 1):
         for name, (run, calls) in timed.items():
@@ -96,17 +119,22 @@ def main():
             run()
             seconds[name].append((time.perf_counter() - start) * calls)
 
-    print(
-        f"{words:,} words; {torch.get_num_threads()} threads; "
-        f"{torch.backends.cpu.get_cpu_capability()}, VNNI {torch.cpu._is_vnni_supported()}, "
-        f"bfloat16 {torch.cpu._is_avx512_bf16_supported()}; detect's peak {peak / 1e9:.2f} GB"
-    )
+    print(f"{words:,} words; {processor()}")
+    print(f"{'':44}{'words/s':>8}", *(f"{f'{model}, times as fast':>28}" for model in MODELS))
     for name, times in seconds.items():
-        ratios = [theirs / own for theirs, own in zip(times, seconds["detect"], strict=True)][1:]
-        print(
-            f"{name:42}{words / statistics.median(times[1:]):8,.0f} words a second; detect is "
-            f"{statistics.median(ratios):.2f} times that ({min(ratios):.2f} to {max(ratios):.2f})"
-        )
+        cells = []
+        for model in MODELS:
+            ratios = [theirs / own for theirs, own in zip(times, seconds[model], strict=True)][1:]
+            cells.append(
+                f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+            )
+        speed = words / statistics.median(times[1:])
+        print(f"{name:44}{speed:8,.0f}", *(f"{cell:>28}" for cell in cells))
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "text.txt")).write_text(text)
+        for model in MODELS:
+            _, peak = command("detect", path, "--model", model)
+            print(f"detect with {model} peaks at {peak:.2f} GB")
 
 
 if __name__ == "__main__":

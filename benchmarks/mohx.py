@@ -8,21 +8,11 @@ one fold are run, and their mean is multiplied up.
 
 import argparse
 import json
-import os
-import resource
-import subprocess
-import sys
-import time
 from pathlib import Path
 
+from measuring import command
+
 CONFIG = "training_config/bilstm_ve.jsonnet"
-
-
-def timed(cache: Path, *arguments: object) -> float:
-    command = [sys.executable, "-m", "metaphor_allennlp", *map(str, arguments)]
-    start = time.perf_counter()
-    subprocess.run(command, check=True, env=os.environ | {"METAPHOR_CACHE": str(cache)})
-    return time.perf_counter() - start
 
 
 def seconds_an_uncached_epoch(folder: Path, epochs: int) -> float:
@@ -32,7 +22,7 @@ def seconds_an_uncached_epoch(folder: Path, epochs: int) -> float:
         "trainer.num_epochs": epochs + 1,
         "evaluate_on_test": False,
     }
-    timed(folder / "cache", "train", CONFIG, "-s", folder / "run", "-o", json.dumps(overrides))
+    command("train", CONFIG, "-s", folder / "run", "-o", json.dumps(overrides), cache=folder)
     first, last = (
         (folder / "run" / f"metrics_epoch_{epoch}.json").stat().st_mtime for epoch in (0, epochs)
     )
@@ -47,14 +37,13 @@ def main() -> None:
     folder = args.folder
     folder.mkdir(parents=True)
 
-    main_job = timed(folder / "cache-main", "train", CONFIG, "-s", folder / "main")
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
-    cached = timed(folder / "cache-cv", "cross-validate", CONFIG, "-s", folder / "cv")
+    main_job, peak = command("train", CONFIG, "-s", folder / "main", cache=folder / "cache-main")
+    cached, _ = command("cross-validate", CONFIG, "-s", folder / "cv", cache=folder / "cache-cv")
     epoch = seconds_an_uncached_epoch(folder / "uncached", args.uncached_epochs)
     epochs = json.loads((folder / "main" / "config.json").read_text())["trainer"]["num_epochs"]
     uncached = 10 * epochs * epoch
 
-    print(f"main job: {main_job:.0f} s, peak memory {peak / 1e9:.1f} GB")
+    print(f"main job: {main_job:.0f} s, peak memory {peak:.1f} GB")
     print(f"archive: {(folder / 'main' / 'model.tar.gz').stat().st_size / 1e6:.1f} MB")
     print(f"ten folds: {cached:.0f} s")
     print(f"ten folds without the cache: {uncached:.0f} s, from {epoch:.1f} s an epoch")

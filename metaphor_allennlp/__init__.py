@@ -30,13 +30,11 @@ def load(
     encoder: str | Path | None = None,
     pretokenized: bool = False,
     device: str = "cpu",
+    precision: str = "auto",
 ) -> "Detector":
     """A detector to call on a text, or to `pipe` texts through. The options are `detect`'s."""
     from metaphor_allennlp.detection.detector import Detector
-    from metaphor_allennlp.detection.parts_of_speech import PosFilter
-    from metaphor_allennlp.detection.tagger import Tagger
+    from metaphor_allennlp.detection.tagger import Source
 
-    if threshold is not None and not 0 < threshold <= 1:
-        raise MetaphorError(f"the threshold must be above 0 and at most 1, not {threshold}")
-    pos_filter = None if pos is None else PosFilter(pos, spacy_model)
-    return Detector(Tagger(model, encoder, device), threshold, pos_filter, pretokenized)
+    source = Source(model, encoder, device, precision)
+    return Detector(source, threshold, pos, spacy_model, pretokenized)

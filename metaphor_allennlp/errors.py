@@ -20,6 +20,8 @@ def describe(error: Exception) -> str:
         message = str(error)
     elif isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, RuntimeError) and "inline_container.cc" in str(error):  # torch.save's.
+        message = "weights could not be saved; is the disk full?"
     else:
         message = f"{type(error).__name__}: {error} (ALLENNLP_DEBUG=1 shows where)"
     return one_line(message)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sqlite3
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -36,6 +37,17 @@ def cache_folder() -> Path:
 
 
 @contextmanager
+def using_cache(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise MetaphorError(
+            f"{folder}: the cache cannot be used ({error}); delete that folder, "
+            "or set METAPHOR_CACHE to one that can be written to"
+        ) from error
+
+
+@contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
     """Give a path to write to, which becomes `path` only if the block ends without an error."""
     if path.is_dir():
@@ -49,6 +61,10 @@ def written_whole(path: Path) -> Iterator[Path]:
     try:
         yield partial
         partial.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(partial)):
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

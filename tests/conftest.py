@@ -4,6 +4,7 @@ import sys
 import pytest
 import tiny
 
+import metaphor_allennlp
 from metaphor_allennlp.commands.main import main
 from metaphor_allennlp.corpora import store
 from metaphor_allennlp.experiments import runs
@@ -64,4 +65,5 @@ def tagger(roberta, tmp_path_factory):
     """The run folder of a tiny one-pass tagger."""
     folder = tmp_path_factory.mktemp("tagger") / "run"
     runs.train(tiny.config("base", roberta), folder)
+    metaphor_allennlp.load(folder)  # The first use converts it, with a progress bar.
     return folder

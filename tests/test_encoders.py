@@ -110,13 +110,13 @@ def test_the_cache_keeps_to_its_cap(empty_cache, monkeypatch):
     monkeypatch.setenv("METAPHOR_CACHE_GB", "0.001")
     cache = VectorCache()
     for number in range(200):
-        cache.put(str(number), torch.zeros(10_000))
+        cache.put({str(number): torch.zeros(10_000)})
     assert cache.get("0") is None and cache.get("199") is not None
     assert cache._store.volume() < 1.1e6
 
 
 def test_a_damaged_entry_counts_as_missing(empty_cache):
-    (cache := VectorCache()).put("key", torch.ones(8))
+    (cache := VectorCache()).put({"key": torch.ones(8)})
     with sqlite3.connect(empty_cache / "encodings" / "cache.db") as database:
         database.execute("UPDATE Cache SET value = substr(value, 1, 12)")
     assert cache.get("key") is None
@@ -127,7 +127,7 @@ import itertools, sys, torch
 from metaphor_allennlp.modules.vector_cache import VectorCache
 cache = VectorCache()
 for n in itertools.count():
-    cache.put(str(n % 50), torch.full((20000,), n % 50))
+    cache.put({str(n % 50): torch.full((20000,), n % 50)})
     if n == 60:
         print(flush=True)
 """

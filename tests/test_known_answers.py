@@ -3,6 +3,7 @@ import pytest
 import torch
 from allennlp.common import Lazy, Params
 from allennlp.common.checks import ConfigurationError
+from allennlp.modules import Seq2SeqEncoder
 from scipy.stats import pearsonr
 
 from metaphor_allennlp.data.indexers import word_key
@@ -67,8 +68,9 @@ def test_mip_sm():
     for parameter, value in zip(contrast.projection.parameters(), (1, 2, -4, 1), strict=True):
         parameter.fill_(value)
     set_to(contrast.linear, [1] * 11 + [10] + [100] * 11 + [1000])
-    assert contrast(SENTENCE, CONTEXTUAL, BASIC).item() == 33 + 50 + 1100 + 3000 + 0.5
-    explained = contrast.explain(CONTEXTUAL, BASIC)
+    output = contrast(SENTENCE, CONTEXTUAL, contrast.prepare(BASIC))
+    assert output.item() == 33 + 50 + 1100 + 3000 + 0.5
+    explained = ContrastHead(1, [Lazy(lambda **_: contrast)]).explain(CONTEXTUAL, BASIC)
     assert (explained["basic"].tolist(), explained["contextual"].tolist()) == (
         [[3] * 11],
         [[1] * 11],
@@ -106,3 +108,13 @@ def test_shipped_regressors_load_and_refuse_another_width(name):
 
 def test_word_keys_never_change():
     assert word_key("metaphor") == 2303361896157810376
+
+
+def test_the_padded_bilstm_computes_what_allennlps_does():
+    stock = Seq2SeqEncoder.by_name("lstm")(3, 2, bidirectional=True)
+    ours = Seq2SeqEncoder.by_name("padded_bilstm")(3, 2, "float32")
+    weights = stock._module.state_dict()
+    for half, suffix in ((ours.forwards, ""), (ours.backwards, "_reverse")):
+        half.load_state_dict({name: weights[name + suffix] for name in half.state_dict()})
+    inputs, mask = torch.randn(3, 5, 3), torch.arange(5) < torch.tensor([[2], [5], [1]])
+    torch.testing.assert_close(ours(inputs, mask), stock(inputs, mask))

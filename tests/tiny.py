@@ -40,12 +40,12 @@ def save_bert(folder):
     return str(folder)
 
 
-def save_roberta(folder):
+def save_roberta(folder, seed=0):
     merges = [("Ġ", "t"), ("h", "e"), ("Ġt", "he"), ("e", "d"), ("Ġ", "b")]
     names = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *sorted(ByteLevel.alphabet())]
     vocab = {name: number for number, name in enumerate(names + [a + b for a, b in merges])}
     transformers.RobertaTokenizer(vocab=vocab, merges=merges).save_pretrained(folder)
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     config = transformers.RobertaConfig(vocab_size=len(vocab), **SIZES)
     transformers.RobertaModel(config).save_pretrained(folder)
     return str(folder)

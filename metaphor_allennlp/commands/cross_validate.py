@@ -40,7 +40,7 @@ def main(arguments: list[str]) -> None:
     folder = Path(args.serialization_dir).expanduser()
     options = {"data": args.data, "scheme": args.folds, "fold_seed": args.fold_seed}
     options |= {"report": _print_fold, "workers": session.workers(args)}
-    with session.blaming(args.config):
+    with configs.blaming(args.config):
         if args.repeats == 1:
             metrics, parts = cross_validate(config, folder, **options), "folds"
         else:

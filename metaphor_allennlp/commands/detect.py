@@ -5,12 +5,12 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 from tqdm import tqdm
 
-from metaphor_allennlp import load
 from metaphor_allennlp.detection import writers
 from metaphor_allennlp.detection.documents import STANDARD_INPUT, find_documents, read_document
 from metaphor_allennlp.detection.report import HtmlWriter
@@ -35,6 +35,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--encoder", help="a folder that holds a copy of the model's encoder")
     add("--pretokenized", action="store_true", help="read one sentence a line, split at spaces")
     add("--device", default="cpu", help="cpu, cuda, or a GPU such as cuda:1 (default: cpu)")
+    add(
+        "--precision",
+        default="auto",
+        type=str.lower,
+        help="float32, bfloat16, or auto for the fastest that this machine has (default: auto)",
+    )
     add("--scheduler", help="the address of a Dask scheduler (default: run here)")
     add("--include-package", action="append", default=[], help="a package of your own parts")
     return parser
@@ -48,12 +54,17 @@ def main(arguments: list[str]) -> None:
     names = find_documents(args.files or [STANDARD_INPUT])
     refuse_to_replace(args.output_file, names)
 
-    from metaphor_allennlp.commands import session  # It takes seconds to import.
+    # These take seconds to import, which a mistake above need not wait for.
+    from metaphor_allennlp.detection.detector import Detector
+    from metaphor_allennlp.detection.tagger import Source
+    from metaphor_allennlp.experiments.workers import Workers
 
-    session.start(args)
-    options = ("threshold", "pos", "spacy_model", "encoder", "pretokenized", "device")
-    with session.blaming(args.model):
-        detector = load(args.model, **{name: getattr(args, name) for name in options})
+    source = Source(args.model, args.encoder, args.device, args.precision)
+    prepare = partial(_start_allennlp, args)
+    detector = Detector(
+        source, args.threshold, args.pos, args.spacy_model, args.pretokenized, prepare
+    )
+    workers = Workers(args.scheduler, prepare)
 
     failed: list[str] = []
     documents = ((name, _chunks(name, failed)) for name in names)
@@ -70,7 +81,7 @@ def main(arguments: list[str]) -> None:
         writer = _writer(args, output, detector.threshold, several=len(names) > 1)
         begun = False
         explain = isinstance(writer, HtmlWriter)
-        for name, sentence in detector._mark_documents(documents, session.workers(args), explain):
+        for name, sentence in detector._mark_documents(documents, workers, explain):
             if not begun and (sentence or name not in failed):
                 writer.begin_document("standard input" if name == STANDARD_INPUT else name)
                 begun = True
@@ -85,6 +96,12 @@ def main(arguments: list[str]) -> None:
             sys.exit(1)  # Within the block, so that an earlier output file is kept.
     if failed:
         raise MetaphorError(f"{len(failed)} of {len(names)} files could not be read")
+
+
+def _start_allennlp(args: argparse.Namespace) -> None:
+    from metaphor_allennlp.commands import session
+
+    session.start(args)
 
 
 def _chunks(name: str, failed: list[str]) -> Iterator[str]:
@@ -111,8 +128,8 @@ def _opened(path: Path | None) -> Iterator[TextIO]:
     # Without a byte-order mark, Excel does not take a CSV file for UTF-8.
     encoding = "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8"
     with (
-        written_whole(path.expanduser()) as partial,
-        partial.open("w", encoding=encoding, errors="replace", newline="") as file,
+        written_whole(path.expanduser()) as whole,
+        whole.open("w", encoding=encoding, errors="replace", newline="") as file,
     ):
         yield file
 

@@ -23,7 +23,7 @@ def main(arguments: list[str]) -> None:
         if args.auto_names == "NONE":
             output_file, args.output_file = args.output_file, None
 
-    with opened_model(args.archive_file) as folder, session.blaming(args.archive_file):
+    with opened_model(args.archive_file) as folder, configs.blaming(args.archive_file):
         args.archive_file = folder
         metrics = evaluate_from_args(args)
     print(json.dumps(metrics, indent=2))

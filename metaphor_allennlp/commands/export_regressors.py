@@ -7,6 +7,7 @@ from allennlp.models import load_archive
 
 from metaphor_allennlp.commands import session
 from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.experiments.archives import opened_model
 from metaphor_allennlp.experiments.configs import pretrained_inputs
 from metaphor_allennlp.lexicons import regressor_weights
@@ -23,7 +24,7 @@ def main(arguments: list[str]) -> None:
     session.add_include_package(parser)
     args = parser.parse_args(arguments)
     session.start(args)
-    with opened_model(args.model) as folder, session.blaming(args.model):
+    with opened_model(args.model) as folder, configs.blaming(args.model):
         archive = load_archive(folder)
     if not isinstance(archive.model, SensorimotorRegressor):
         raise MetaphorError(f"{args.model}: not a model of the type sensorimotor_regressor")

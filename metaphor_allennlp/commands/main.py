@@ -1,6 +1,8 @@
 """The entry point. A subcommand's module is imported only when it is the one asked for."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import signal
@@ -31,6 +33,9 @@ _STOCK = ("build-vocab", "cached-path", "count-instances", "diff", "find-lr", "p
 def main() -> None:
     # Asks torch for huge pages: faulting in a large tensor 4 kB at a time slows every step.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1" if sys.platform == "linux" else "0")
+    # The libraries make millions of objects, and searching those for cycles takes over a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     stopped_by = signal.SIGINT
 
     def terminate(*_: object) -> NoReturn:

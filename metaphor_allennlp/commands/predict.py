@@ -29,7 +29,7 @@ def main(arguments: list[str]) -> None:
         parser.error("--batch-size must be at least 1")
     session.start(args)
     args.overrides = configs.parse_overrides(args.overrides)
-    with opened_model(args.archive_file) as folder, session.blaming(args.archive_file):
+    with opened_model(args.archive_file) as folder, configs.blaming(args.archive_file):
         args.archive_file = folder
         predictor = _get_predictor(args)
 

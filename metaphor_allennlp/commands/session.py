@@ -3,8 +3,6 @@
 import argparse
 import logging
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,12 +13,10 @@ import transformers
 from allennlp.commands import ArgumentParserWithDefaults, Subcommand
 from allennlp.common import Tqdm, plugins
 from allennlp.common import logging as stock_logging
-from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import import_module_and_submodules
 from allennlp.training import gradient_descent_trainer
 from tqdm import tqdm
 
-from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.experiments.workers import Workers
 from metaphor_allennlp.training.progress import Progress
 
@@ -45,6 +41,7 @@ def start(args: argparse.Namespace) -> None:
         logging.basicConfig(level=level.upper())
     else:
         logging.basicConfig(handlers=[logging.NullHandler()], force=True)
+        logging.raiseExceptions = False  # On a full disk, each lost line would print a traceback.
         transformers.logging.set_verbosity_error()
         stock_logging.prepare_global_logging = _log_to_file
         Tqdm.tqdm = staticmethod(_no_bar)
@@ -75,15 +72,3 @@ def _log_to_file(serialization_dir: str | Path, rank: int = 0, world_size: int =
         level=logging.INFO,
         force=True,
     )
-
-
-@contextmanager
-def blaming(source: object) -> Iterator[None]:
-    """Name the config or the model as the place of what AllenNLP finds wrong with it."""
-    try:
-        yield
-    except (ConfigurationError, TypeError, ValueError, KeyError) as error:
-        if os.environ.get("ALLENNLP_DEBUG"):
-            raise
-        cause = str(error).partition("If your registered class")[0]
-        raise MetaphorError(f"{source}: {cause}") from error

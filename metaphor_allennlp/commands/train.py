@@ -11,7 +11,7 @@ from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.errors import DataUnavailableError, MetaphorError
 from metaphor_allennlp.evaluation.scores import RATES
 from metaphor_allennlp.experiments import configs, runs
-from metaphor_allennlp.experiments.archives import ARCHIVE
+from metaphor_allennlp.model_files import ARCHIVE
 
 _MAIN_JOB = "bilstm_ve.jsonnet"
 _SAMPLE_NOTE = (
@@ -41,7 +41,7 @@ def main(arguments: list[str]) -> None:
     else:
         folder = _latest_folder(path.stem) if args.recover else runs.claim_folder(path.stem)
 
-    with session.blaming(args.param_path):
+    with configs.blaming(args.param_path):
         metrics = runs.train(
             config,
             folder,

@@ -4,14 +4,15 @@ import hashlib
 from collections.abc import Sequence
 from functools import lru_cache
 
-import ftfy
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
 from metaphor_allennlp import hub
 from metaphor_allennlp.corpora.cells import bare
+from metaphor_allennlp.data.splitting import mended, split_words
 
 
+@lru_cache(maxsize=1 << 17)  # Each fold of a cross-validation builds its tables of words again.
 def word_key(word: str) -> int:
     """A positive 63-bit hash that stands for the word in tensors. Archives depend on its values."""
     digest = hashlib.blake2b(word.encode("utf-8", "surrogatepass"), digest_size=8).digest()
@@ -23,21 +24,9 @@ def _form_keys(word: str) -> tuple[int, int, int]:
     return word_key(word), word_key(word.lower()), word_key(bare(word))
 
 
-def mended(word: str) -> str:
-    return word if word.isascii() else ftfy.fix_text(word, normalization="NFKC")
-
-
 def word_pieces(model_name: str, words: Sequence[str]) -> list[list[int]]:
-    """The piece ids of each word. A word that has none, being empty or invisible, is unknown."""
     tokenizer = hub.load_tokenizer(model_name)
-    encodable = [word.encode("utf-8", "replace").decode("utf-8") for word in words]
-    encoding = tokenizer(
-        encodable, is_split_into_words=True, add_special_tokens=False, verbose=False
-    )
-    pieces: list[list[int]] = [[] for _ in words]
-    for word, piece in zip(encoding.word_ids(), encoding["input_ids"], strict=True):
-        pieces[word].append(piece)
-    return [ids or [tokenizer.unk_token_id] for ids in pieces]
+    return split_words(tokenizer.backend_tokenizer, tokenizer.unk_token_id, words)
 
 
 class _VocabularyFreeIndexer(TokenIndexer):

@@ -15,6 +15,7 @@ from spacy.tokens import Doc, Span, Token
 
 import metaphor_allennlp
 from metaphor_allennlp.detection.marks import MarkedSentence
+from metaphor_allennlp.model_files import PACKED, model_file
 
 _DEFAULTS = {"model": "base", "threshold": None, "encoder": None, "spans_key": "metaphor"}
 
@@ -78,10 +79,8 @@ class MetaphorComponent:
 
     def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
         """Copies the model in, so the pipeline gives the same marks wherever it is loaded."""
-        from metaphor_allennlp.experiments.archives import model_file
-
         source = model_file(self._model)
-        suffix = ".safetensors" if source.suffix == ".safetensors" else ".tar.gz"
+        suffix = PACKED if source.suffix == PACKED else ".tar.gz"
         copy = Path(path, f"model{suffix}")
         if source.resolve() != copy.resolve():
             shutil.rmtree(path, ignore_errors=True)

@@ -1,7 +1,7 @@
 """Runs a tagger over documents."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
@@ -9,12 +9,13 @@ from typing import Any, TypeVar
 from metaphor_allennlp.detection.marks import MarkedSentence, is_word
 from metaphor_allennlp.detection.parts_of_speech import PosFilter
 from metaphor_allennlp.detection.segmenting import Segment, split_lines, split_text
-from metaphor_allennlp.detection.tagger import Tagger
+from metaphor_allennlp.detection.tagger import Source, Tagger
+from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.experiments.workers import Workers
 
 Key = TypeVar("Key")
 
-_CHARACTERS_IN_A_BLOCK = 20_000  # Sentences are sorted by length within about this much text.
+_CHARACTERS_IN_A_BLOCK = 30_000  # Sentences are sorted by length within about this much text.
 _BLOCKS_AHEAD = 32  # So many may be with the workers of a cluster.
 
 
@@ -23,15 +24,19 @@ class Detector:
 
     def __init__(
         self,
-        tagger: Tagger,
-        threshold: float | None = None,
-        pos_filter: PosFilter | None = None,
-        pretokenized: bool = False,
+        source: Source,
+        threshold: float | None,
+        pos: Iterable[str] | None,
+        spacy_model: str,
+        pretokenized: bool,
+        prepare: Callable[[], None] | None = None,
     ) -> None:
-        self._tagger = tagger
-        self._filter = pos_filter
+        if threshold is not None and not 0 < threshold <= 1:
+            raise MetaphorError(f"the threshold must be above 0 and at most 1, not {threshold}")
+        self._filter = None if pos is None else PosFilter(pos, spacy_model)
+        self._tagger = Tagger(source, prepare)
         self._split = split_lines if pretokenized else split_text
-        self.threshold: float = threshold or tagger.threshold
+        self.threshold: float = threshold or self._tagger.threshold
 
     def __call__(self, text: str) -> list[MarkedSentence]:
         return next(self.pipe([text]))
@@ -63,7 +68,7 @@ class Detector:
                 yield [segment.forms if segment else [] for _, segment in block]
 
         tag = partial(self._tagger, explain=explain)
-        for predictions in (workers or Workers()).map(tag, jobs(), _BLOCKS_AHEAD):
+        for predictions in (workers or Workers()).map(tag, jobs(), _BLOCKS_AHEAD, overlap=True):
             for (key, segment), prediction in zip(waiting.popleft(), predictions, strict=True):
                 yield key, self._marked(segment, prediction) if segment else None
 

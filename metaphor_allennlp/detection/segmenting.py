@@ -13,6 +13,7 @@ from metaphor_allennlp.predictors.tokenising import english_tokenizer
 
 _CHUNK = 8_000  # Characters that are split at a time.
 _LONGEST_SENTENCE = 20_000  # Text that runs on with no full stop is cut after so many characters.
+_WORDS_KEPT = 50_000  # spaCy keeps each word that it has seen, to be faster the next time.
 
 # What people type in several ways, and the one way in which the model reads it.
 _PLAIN = {
@@ -92,12 +93,12 @@ def _run_on(segments: list[Segment]) -> list[Segment]:
 
 def _sentences(text: str, start: int) -> list[Segment]:
     plain, spans = _plain(text)
-    tokenizer = english_tokenizer()
-    with tokenizer.vocab.memory_zone():  # spaCy would otherwise keep every word that it has seen.
-        groups = [
-            [(spans[t.idx][0], spans[t.idx + len(t) - 1][1], _form(t.text)) for t in group]
-            for group in _grouped(tokenizer(plain))
-        ]
+    if len(english_tokenizer().vocab) > _WORDS_KEPT:
+        english_tokenizer.cache_clear()
+    groups = [
+        [(spans[t.idx][0], spans[t.idx + len(t) - 1][1], _form(t.text)) for t in group]
+        for group in _grouped(english_tokenizer()(plain))
+    ]
     if not groups:
         return [Segment(start, text, [], [])] if text else []
     cuts = pairwise([0, *(group[0][0] for group in groups[1:]), len(text)])

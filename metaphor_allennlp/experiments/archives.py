@@ -14,10 +14,10 @@ from allennlp.data import Vocabulary
 
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.experiments import untrusted
+from metaphor_allennlp.model_files import ARCHIVE, PACKED, loose_weights, model_file
 from metaphor_allennlp.models import packed
 from metaphor_allennlp.storage import check_format, read_json, write_json, written_whole
 
-ARCHIVE = "model.tar.gz"
 FORMAT_FILE = "format.json"
 
 
@@ -40,30 +40,16 @@ def write_archive(
 @contextmanager
 def opened_model(model: str | Path) -> Iterator[Path]:
     """A checked folder that AllenNLP's `load_archive` can read, for any MODEL argument."""
-    path = packed.locate(model)
-    if path.is_dir() and any((path / name).exists() for name in ("best.th", "weights.th")):
-        with untrusted.guarded(_checked_config(path, model), model):
-            yield path
+    if weights := loose_weights(model):
+        with untrusted.guarded(_checked_config(weights.parent, model), model):
+            yield weights.parent
         return
     path = model_file(model)
-    unpack = _unpack_safetensors if path.suffix == packed.SUFFIX else _unpack_archive
+    unpack = _unpack_safetensors if path.suffix == PACKED else _unpack_archive
     with tempfile.TemporaryDirectory(prefix="metaphor-") as folder:
         unpack(path, Path(folder))
         with untrusted.guarded(_checked_config(Path(folder), model), model):
             yield Path(folder)
-
-
-def model_file(model: str | Path) -> Path:
-    """The one file that holds the model: a run folder's is its archive."""
-    path = packed.locate(model)
-    if not path.exists():
-        raise MetaphorError(
-            f"{model}: no such run folder or model archive; "
-            f"the shipped models are {', '.join(packed.SHIPPED)}"
-        )
-    if path.is_dir() and not (path / ARCHIVE).exists():
-        raise MetaphorError(f"{model}: this folder holds no trained model")
-    return path / ARCHIVE if path.is_dir() else path
 
 
 def _unpack_archive(path: Path, folder: Path) -> None:
@@ -93,6 +79,5 @@ def _checked_config(folder: Path, model: str | Path) -> dict[str, Any]:
     config = read_json(folder / "config.json")
     if not (isinstance(config, dict) and {"model", "dataset_reader"} <= config.keys()):
         raise MetaphorError(f"{model}: its config has no model or no dataset_reader")
-    weights = folder / "weights.th"
-    untrusted.check_weights(weights if weights.exists() else folder / "best.th", model)
+    untrusted.check_weights(loose_weights(folder) or folder / "weights.th", model)
     return config

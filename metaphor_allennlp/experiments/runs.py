@@ -16,8 +16,9 @@ from allennlp.training.util import create_serialization_dir
 
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.experiments import distributed
-from metaphor_allennlp.experiments.archives import ARCHIVE, FORMAT_FILE, write_archive
+from metaphor_allennlp.experiments.archives import FORMAT_FILE, write_archive
 from metaphor_allennlp.experiments.configs import DATA_KEYS, Config, pretrained_inputs
+from metaphor_allennlp.model_files import ARCHIVE
 from metaphor_allennlp.storage import format_stamp, read_json, write_json
 
 METRICS = "metrics.json"
@@ -69,9 +70,9 @@ def train(
     if is_finished(folder):
         return read_json(folder / METRICS)
     with exclusive_use(folder):
-        write_json(folder / "config.json", config)
-        write_json(folder / FORMAT_FILE, format_stamp("model"))
         try:
+            write_json(folder / "config.json", config)
+            write_json(folder / FORMAT_FILE, format_stamp("model"))
             with patch.object(stock, "archive_model", write_archive):
                 train_model = (
                     distributed.train_model if "distributed" in config else stock.train_model

@@ -4,6 +4,7 @@ import contextlib
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -28,13 +29,19 @@ class Workers:
     prepare: Callable[[], None] | None = None
 
     def map(
-        self, function: Callable[[Item], Result], items: Iterable[Item], ahead: int = 1000
+        self,
+        function: Callable[[Item], Result],
+        items: Iterable[Item],
+        ahead: int = 1000,
+        overlap: bool = False,
     ) -> Iterator[Result]:
-        """The results, in order. At most `ahead` jobs are under way or waiting to be collected."""
+        """The results, in order. At most `ahead` jobs are under way or waiting to be collected.
+
+        With `overlap`, a job in this process runs on a thread while the next item is made.
+        """
         jobs = (partial(function, item) for item in items)
         if self.scheduler is None:
-            for job in jobs:
-                yield dask.delayed(job, traverse=False)().compute(scheduler="synchronous")
+            yield from _overlapped(jobs) if overlap else map(_here, jobs)
             return
         with _client(self.scheduler) as client:
             waiting: deque[Any] = deque()
@@ -45,6 +52,23 @@ class Workers:
                     yield waiting.popleft().result()
             while waiting:
                 yield waiting.popleft().result()
+
+
+def _here(job: Callable[[], Result]) -> Result:
+    return dask.delayed(job, traverse=False)().compute(scheduler=dask.get)
+
+
+def _overlapped(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+    thread = ThreadPoolExecutor(1)
+    waiting: deque[Future[Result]] = deque()
+    try:
+        for job in jobs:
+            waiting.append(thread.submit(_here, job))
+            if len(waiting) > 1:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
+    finally:
+        thread.shutdown(cancel_futures=True)
 
 
 def _on_worker(job: Callable[[], Result], prepare: Callable[[], None] | None, cwd: Path) -> Result:

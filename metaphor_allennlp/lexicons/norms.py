@@ -12,6 +12,10 @@ DIMENSIONS = (*SENSES, "foot_leg", "hand_arm", "head", "mouth", "torso")
 _COLUMNS = [f"{dimension}.mean" for dimension in DIMENSIONS]
 
 
+def by_dimension(rows: list[list[float]]) -> list[dict[str, float]]:
+    return [dict(zip(DIMENSIONS, row, strict=True)) for row in rows]
+
+
 def read_norms(path: Path) -> dict[str, list[float]]:
     """The 11 mean strengths, from 0 to 5, of each lower-cased word. Other columns are ignored."""
     rows = read_table(read_text(path), path, lambda names: {"word", *_COLUMNS} <= set(names))

@@ -10,10 +10,10 @@ from allennlp.models import Model
 from metaphor_allennlp import hub
 from metaphor_allennlp.data.indexers import word_pieces
 from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.lexicons.norms import by_dimension
 from metaphor_allennlp.models.base import Classifier, Metadata
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.contrasts import ContrastHead
-from metaphor_allennlp.modules.sensorimotor import by_dimension
 from metaphor_allennlp.modules.tuned_encoder import TunedEncoder
 
 _OTHER, _TARGET, _LOCAL, _POS = range(4)
@@ -111,5 +111,5 @@ class ContrastClassifier(Classifier):
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
         explained = self.head.explain(output_dict["contextual_vector"], output_dict["basic_vector"])
-        named = {key: by_dimension(values) for key, values in explained.items()}
+        named = {key: by_dimension(values.tolist()) for key, values in explained.items()}
         return super().make_output_human_readable(output_dict) | named

@@ -10,13 +10,13 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
 
+from metaphor_allennlp.lexicons.norms import by_dimension
 from metaphor_allennlp.models import packed
 from metaphor_allennlp.models.base import Metadata, Tagger
 from metaphor_allennlp.models.teacher import Teacher
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.basic_meaning import BasicMeaning
 from metaphor_allennlp.modules.contrasts import ContrastHead
-from metaphor_allennlp.modules.sensorimotor import by_dimension
 from metaphor_allennlp.modules.tuned_encoder import TunedEncoder
 
 
@@ -107,7 +107,7 @@ class ContrastTagger(Tagger):
         )
         lengths = [len(words) for words in readable["words"]]
         for key, values in self.head.explain(contextual, basic).items():
-            readable[key] = [by_dimension(sentence) for sentence in values.split(lengths)]
+            readable[key] = [by_dimension(rows.tolist()) for rows in values.split(lengths)]
         return readable
 
 

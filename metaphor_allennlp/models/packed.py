@@ -3,7 +3,6 @@
 Regressors that ship with the package are stored by name, as a frozen encoder is.
 """
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -14,24 +13,13 @@ import torch
 
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.lexicons import regressor_weights
+from metaphor_allennlp.model_files import SHIPPED, locate
 from metaphor_allennlp.modules.sensorimotor import Projection
-from metaphor_allennlp.storage import RESOURCES, check_format, format_stamp, written_whole
-
-SUFFIX = ".safetensors"
-SHIPPED = ("base", "large")
+from metaphor_allennlp.storage import check_format, format_stamp, written_whole
 
 _FORMAT = "packed-model"
 
 State = dict[str, torch.Tensor]
-
-
-def locate(model: str | Path) -> Path:
-    """The path that a MODEL argument stands for. `./base` is a path, and `base` is the name."""
-    return RESOURCES / f"{model}{SUFFIX}" if model in SHIPPED else Path(model).expanduser()
-
-
-def digest(model: str | Path) -> str:
-    return hashlib.sha256(locate(model).read_bytes()).hexdigest()
 
 
 def _regressors(name: str, prefix: str) -> State:

@@ -10,8 +10,8 @@ from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
 from allennlp.training.metrics import Metric
 
-from metaphor_allennlp.lexicons.norms import DIMENSIONS
-from metaphor_allennlp.modules.sensorimotor import Projection, by_dimension
+from metaphor_allennlp.lexicons.norms import DIMENSIONS, by_dimension
+from metaphor_allennlp.modules.sensorimotor import Projection
 
 
 def _correlations(pairs: torch.Tensor, dim: int) -> torch.Tensor:
@@ -91,4 +91,4 @@ class SensorimotorRegressor(Model):
         return self._correlation.get_metric(reset)
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
-        return {"norms": by_dimension(output_dict["norms"])}
+        return {"norms": by_dimension(output_dict["norms"].tolist())}

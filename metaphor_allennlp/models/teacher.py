@@ -12,6 +12,7 @@ from allennlp.data import DatasetReader, Vocabulary
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
+from metaphor_allennlp import model_files
 from metaphor_allennlp.models import packed
 from metaphor_allennlp.modules.vector_cache import VectorCache
 
@@ -33,7 +34,7 @@ class Teacher(FromParams):
 
     def study(self, batches: Iterable[Sentences]) -> None:
         config, state = packed.load(self._file)
-        digest = packed.digest(self._file)
+        digest = model_files.digest(self._file)
         cache, predictor = VectorCache(), None
         for sentences in batches:
             keys = [hashlib.sha256(ascii((digest, s)).encode()).hexdigest() for s in sentences]
@@ -42,8 +43,7 @@ class Teacher(FromParams):
                 predictor = predictor or _predictor(config, state)
                 predictions = predictor.predict_batch_json([{"words": s} for s in sentences])
                 found = [torch.tensor(p["scores"]).logit(1e-6).half() for p in predictions]
-                for key, logits in zip(keys, found, strict=True):
-                    cache.put(key, logits)
+                cache.put(dict(zip(keys, found, strict=True)))
             self._logits.update(zip(map(tuple, sentences), found, strict=True))
 
     def blend(self, loss: torch.Tensor, logits: torch.Tensor, sentences: Sentences) -> torch.Tensor:

@@ -4,6 +4,7 @@ Each takes three (n, input_dim) tensors: the sentence, the word in that sentence
 basic meaning.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -34,9 +35,9 @@ class Contrast(torch.nn.Module, Registrable):
     ) -> torch.Tensor:
         return self.linear(torch.cat(self.features(sentence, contextual, basic), -1))
 
-    def explain(self, contextual: torch.Tensor, basic: torch.Tensor) -> dict[str, torch.Tensor]:
-        """(n, 11) sensorimotor values to put in a prediction, by key."""
-        return {}
+    def prepare(self, basic: torch.Tensor) -> torch.Tensor:
+        """What `features` gets as `basic`. Work done here is done once a word, not once a use."""
+        return basic
 
 
 @Contrast.register("spv")
@@ -78,10 +79,10 @@ class SensorimotorMip(Contrast):
     def features(
         self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
     ) -> list[torch.Tensor]:
-        return [self.projection(basic), basic, self.projection(contextual), contextual]
+        return [basic, self.projection(contextual), contextual]
 
-    def explain(self, contextual: torch.Tensor, basic: torch.Tensor) -> dict[str, torch.Tensor]:
-        return {"basic": self.projection(basic), "contextual": self.projection(contextual)}
+    def prepare(self, basic: torch.Tensor) -> torch.Tensor:
+        return torch.cat([self.projection(basic), basic], -1)
 
 
 class ContrastHead(torch.nn.Module, FromParams):
@@ -115,13 +116,28 @@ class ContrastHead(torch.nn.Module, FromParams):
         self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
     ) -> torch.Tensor:
         """Three (n, input_dim) tensors to (n,) logits."""
-        meanings = [self.dropout(vectors) for vectors in (sentence, contextual, basic)]
-        joined = torch.cat([contrast(*meanings) for contrast in self.contrasts], -1)
+        sentence, contextual, basic = map(self.dropout, (sentence, contextual, basic))
+        return self.decide(sentence, contextual, self.prepare(basic))
+
+    def prepare(self, basic: torch.Tensor) -> list[torch.Tensor]:
+        return [contrast.prepare(basic) for contrast in self.contrasts]
+
+    def decide(
+        self, sentence: torch.Tensor, contextual: torch.Tensor, prepared: Sequence[torch.Tensor]
+    ) -> torch.Tensor:
+        pairs = zip(self.contrasts, prepared, strict=True)
+        joined = torch.cat([contrast(sentence, contextual, basic) for contrast, basic in pairs], -1)
         with torch.autocast(joined.device.type, enabled=False):  # Scores keep their precision.
             outputs = self.output(self.dropout(self.activation(joined.float())))
         return outputs[:, 1] - outputs[:, 0] if outputs.size(1) == 2 else outputs[:, 0]
 
     @torch.no_grad()
     def explain(self, contextual: torch.Tensor, basic: torch.Tensor) -> dict[str, torch.Tensor]:
-        explanations = (contrast.explain(contextual, basic) for contrast in self.contrasts)
-        return {key: values for explained in explanations for key, values in explained.items()}
+        """(n, 11) sensorimotor values to put in a prediction, by key."""
+        meanings = {"basic": basic, "contextual": contextual}
+        return {key: found for key, vectors in meanings.items() for found in self.values(vectors)}
+
+    def values(self, vectors: torch.Tensor) -> list[torch.Tensor]:
+        """Holds the (n, 11) sensorimotor values, if a contrast has them."""
+        having = [contrast for contrast in self.contrasts if isinstance(contrast, SensorimotorMip)]
+        return [contrast.projection(vectors) for contrast in having[:1]]

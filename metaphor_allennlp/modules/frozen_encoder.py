@@ -48,8 +48,8 @@ class FrozenEncoder(TokenEmbedder):
             raise ConfigurationError(f"bands must be at least 1, not {bands}")
         if any(not -count <= layer < count for layer in layers or ()):
             raise ConfigurationError(f"{model_name} has layers 0 to {count - 1}, not {layers}")
-        self._layers = [layer % count for layer in layers or range(count)]
-        self._bands = min(bands or count, len(self._layers))
+        self.layers = [layer % count for layer in layers or range(count)]
+        self._bands = min(bands or count, len(self.layers))
         self._dim = config.hidden_size
         self._window = pieces.window_size(config)
         self.model_name = model_name
@@ -75,14 +75,14 @@ class FrozenEncoder(TokenEmbedder):
         for index, vectors in zip(missing, encoded, strict=True):
             # Rounding here makes a run with no cache, a cold one and a warm one agree.
             flat[index] = pieces.mean_of_pieces(vectors.cpu(), torch.tensor(counts[index])).half()
-            if self._cache:
-                self._cache.put(keys[index], flat[index])
+        if self._cache and missing:
+            self._cache.put({keys[index]: flat[index] for index in missing})
         sentences = [flat[index].view(-1, self._bands, self._dim) for index in range(len(ids))]
         bands = pad_sequence(sentences, batch_first=True).to(device).float()
         return self.mix(bands.unbind(2))
 
     def _key(self, ids: list[int], counts: list[int], dtype: torch.dtype) -> str:
-        parts = (self._revision, str(dtype), self._layers, self._bands, ids, counts)
+        parts = (self._revision, str(dtype), self.layers, self._bands, ids, counts)
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     @torch.no_grad()
@@ -92,14 +92,14 @@ class FrozenEncoder(TokenEmbedder):
         """A (pieces, bands * hidden_size) tensor for each sentence."""
         if not sentences:
             return []
-        depth = max(*self._layers, 1)
+        depth = max(*self.layers, 1)
         encoder = _shared_encoder(self.model_name, self._revision, dtype, depth).to(device)
         tokenizer = hub.load_tokenizer(self.model_name)
 
         def encode(spans: pieces.Spans) -> torch.Tensor:
             inputs = pieces.framed([sentences[row][span] for row, span in spans], tokenizer, device)
             states = encoder(**inputs, output_hidden_states=True).hidden_states
-            layers = torch.stack([states[layer] for layer in self._layers])
+            layers = torch.stack([states[layer] for layer in self.layers])
             return torch.cat([b.float().mean(0) for b in layers.tensor_split(self._bands)], -1)
 
         return pieces.encode_in_windows(sentences, encode, self._window, _PIECES_PER_PASS)[0]

@@ -1,7 +1,9 @@
 """Between word pieces and words, for sentences of any length."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import accumulate, chain
 from typing import Any
 
 import torch
@@ -40,8 +42,12 @@ def encode_in_windows(
     encode: Callable[[Spans], torch.Tensor],
     size: int,
     budget: int,
+    padding: float = math.inf,
+    run: Callable[..., Iterable[torch.Tensor]] = map,
 ) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
     """Run `encode`, which frames its spans, on passes of about `budget` padded pieces.
+    A pass ends sooner if it would hold more than `padding` pieces of padding. `run` maps
+    `encode` over the passes.
 
     Returns two (pieces, dim) tensors a sentence: the vector of each piece, and the vector of the
     opening special piece of its window.
@@ -50,11 +56,15 @@ def encode_in_windows(
     seen = [(row, window.seen) for row, plan in enumerate(plans) for window in plan]
     lengths = [span.stop - span.start for _, span in seen]
     waiting = sorted(range(len(seen)), key=lambda index: -lengths[index])
-    outputs: dict[int, torch.Tensor] = {}
+    passes = []
     while waiting:
-        count = max(1, budget // (lengths[waiting[0]] + 2))
-        batch, waiting = waiting[:count], waiting[count:]
-        outputs.update(zip(batch, encode([seen[index] for index in batch]), strict=True))
+        longest = lengths[waiting[0]]
+        fitting = waiting[: max(1, budget // (longest + 2))]
+        count = sum(total <= padding for total in accumulate(longest - lengths[n] for n in fitting))
+        passes.append(waiting[:count])
+        del waiting[:count]
+    encoded = run(encode, ([seen[index] for index in batch] for batch in passes))
+    outputs = dict(zip(chain(*passes), chain(*encoded), strict=True))
     in_order = (outputs[index] for index in range(len(seen)))
     vectors, openings = [], []
     for plan in plans:

@@ -15,11 +15,6 @@ from metaphor_allennlp.lexicons.norms import DIMENSIONS, read_norms
 from metaphor_allennlp.modules.word_table import WordTable
 
 
-def by_dimension(values: torch.Tensor) -> list[dict[str, float]]:
-    """(n, 11) values to n dictionaries."""
-    return [dict(zip(DIMENSIONS, row, strict=True)) for row in values.tolist()]
-
-
 class Projection(torch.nn.Module, FromParams):
     """11 separate ReLU networks, run as one batched product a layer.
 

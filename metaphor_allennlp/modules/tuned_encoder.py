@@ -45,27 +45,24 @@ class TunedEncoder(torch.nn.Module, FromParams):
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
 
-    def merge_adapters(self) -> None:
+    def merge_adapters(self, dtype: torch.dtype | None = None) -> None:
         """Adds them into the frozen weights, which is faster. The model can then only predict."""
-        for layer in self._adapted:
-            layer.merge()
-        if self._round_adapted():  # Copies of the other weights let go of the mapped float32 file.
-            for weight in self.transformer.parameters():
-                weight.data = weight.data.clone()
+        for name, layer in list(self.transformer.named_modules()):
+            if layer in self._adapted:
+                layer.merge()
+                self.transformer.set_submodule(name, layer.base_layer)
+        self._round_adapted(dtype)
+        self._adapted = []
 
-    def _round_adapted(self) -> bool:
-        """Autocast would round the frozen weights again at every step. Says if any changed."""
-        dtype = hub.choose_dtype(self._precision, self.transformer.device)
-        stale = [layer for layer in self._adapted if layer.base_layer.weight.dtype != dtype]
-        for layer in stale:
-            layer.base_layer.to(dtype)
-        return bool(stale)
+    def _round_adapted(self, dtype: torch.dtype | None = None) -> None:
+        """Autocast would round the frozen weights again at every step."""
+        dtype = dtype or hub.choose_dtype(self._precision, self.transformer.device)
+        if self._adapted and self._adapted[-1].base_layer.weight.dtype != dtype:
+            for layer in self._adapted:
+                layer.base_layer.to(dtype)
 
     def autocast(self) -> torch.autocast:
-        """Products within this run at the encoder's precision. What trains stays in float32."""
-        device = self.transformer.device
-        reduced = hub.choose_dtype(self._precision, device) == torch.bfloat16
-        return torch.autocast(device.type, torch.bfloat16, enabled=reduced)
+        return hub.autocast(self._precision, self.transformer.device)
 
     def forward(
         self, sentences: list[list[int]], added: list[torch.Tensor] | None = None

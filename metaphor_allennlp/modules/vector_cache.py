@@ -1,17 +1,14 @@
 """A store of float16 arrays on disk, shared by every run on the machine."""
 
 import os
-import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import diskcache
 import numpy
 import torch
 
 from metaphor_allennlp.errors import MetaphorError
-from metaphor_allennlp.storage import cache_folder
+from metaphor_allennlp.storage import cache_folder, using_cache
 
 _DEFAULT_GIGABYTES = "5"
 
@@ -19,7 +16,7 @@ _DEFAULT_GIGABYTES = "5"
 class VectorCache:
     """Past `$METAPHOR_CACHE_GB`, the oldest entries go.
 
-    Each entry is one SQLite transaction, so a kill or a second run cannot leave half of one. An
+    Each `put` is one SQLite transaction, so a kill or a second run cannot leave half an entry. An
     entry that fails its checksum counts as missing.
     """
 
@@ -30,33 +27,24 @@ class VectorCache:
             limit = int(float(gigabytes) * 1e9)
         except (ValueError, OverflowError) as error:
             raise MetaphorError(f"METAPHOR_CACHE_GB must be a number, not {gigabytes!r}") from error
-        with self._explained():
+        with using_cache(self._folder):
             self._store = diskcache.Cache(
                 str(self._folder), size_limit=limit, disk_min_file_size=1 << 29, sqlite_mmap_size=0
             )
 
     def get(self, key: str) -> torch.Tensor | None:
         """The flat array stored under the key."""
-        with self._explained():
+        with using_cache(self._folder):
             entry = self._store.get(key, retry=True)
         if entry is None or entry[:4] != _checksum(memoryview(entry)[4:]):
             return None
         return torch.from_numpy(numpy.frombuffer(entry, numpy.float16, offset=4).copy())
 
-    def put(self, key: str, vectors: torch.Tensor) -> None:
-        content = vectors.half().cpu().numpy().tobytes()
-        with self._explained():
-            self._store.set(key, _checksum(content) + content, retry=True)
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, OSError) as error:
-            raise MetaphorError(
-                f"{self._folder}: the encoder cache cannot be used ({error}); delete that folder, "
-                "or set METAPHOR_CACHE to one that can be written to"
-            ) from error
+    def put(self, entries: dict[str, torch.Tensor]) -> None:
+        with using_cache(self._folder), self._store.transact(retry=True):
+            for key, vectors in entries.items():
+                content = vectors.half().cpu().numpy().tobytes()
+                self._store.set(key, _checksum(content) + content)
 
 
 def _checksum(content: bytes | memoryview) -> bytes:

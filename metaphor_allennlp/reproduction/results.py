@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from metaphor_allennlp import model_files
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.evaluation.gold import Word
 from metaphor_allennlp.evaluation.predictions import read_labels
-from metaphor_allennlp.models import packed
 from metaphor_allennlp.storage import check_format, read_json
 
 FORMAT = "result"
@@ -35,7 +35,7 @@ class Run:
         """What decides the result, the seed aside."""
         if self.model is None:
             return {"config": self.config, "folds": self.folds}
-        digest = packed.digest(self.model)
+        digest = model_files.digest(self.model)
         return {"model": self.model, "sha256": digest}
 
 

@@ -1,0 +1,60 @@
+"""What the fast path costs in accuracy: `detect`'s tagger in int8, and in float32.
+
+Usage: python benchmarks/precision.py [MODEL] [DATA] [--one-scale] [--without-vnni]
+"""
+
+import argparse
+import os
+import tempfile
+from itertools import chain
+
+import numpy
+
+from metaphor_allennlp.detection.tagger import Source, Tagger
+from metaphor_allennlp.evaluation.comparison import compare
+from metaphor_allennlp.evaluation.gold import read_words
+from metaphor_allennlp.int8 import quantising, runtime
+
+SENTENCES_AT_A_TIME = 400
+
+
+def scores(model, precision, words):
+    tagger = Tagger(Source(model, None, "cpu", precision))
+    sentences = list(dict.fromkeys(word.row.words for word in words))
+    starts = range(0, len(sentences), SENTENCES_AT_A_TIME)
+    blocks = ([list(s) for s in sentences[n : n + SENTENCES_AT_A_TIME]] for n in starts)
+    found = dict(zip(sentences, chain(*(tagger(block, False) for block in blocks)), strict=True))
+    return numpy.array([found[word.row.words]["scores"][word.target.index] for word in words])
+
+
+def report(words, plain, fast):
+    labels = [(each >= 0.5).astype(int) for each in (plain, fast)]
+    found = compare(words, *([each.tolist()] for each in labels))
+    low, high = (100 * end for end in found["difference_interval"])
+    print(
+        f"F1 {100 * found['a']['f1']:.2f} in float32 and {100 * found['b']['f1']:.2f} on the fast "
+        f"path: {100 * found['difference']:+.2f} ({low:+.2f} to {high:+.2f}). "
+        f"{(labels[0] != labels[1]).mean():.2%} of the marks differ. "
+        f"Scores differ by {abs(plain - fast).mean():.4f} on average."
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", nargs="?", default="base")
+    parser.add_argument("data", nargs="?", default="vua18/test")
+    parser.add_argument("--one-scale", action="store_true", help="round as naive int8 does")
+    parser.add_argument("--without-vnni", action="store_true", help="use AVX2 alone")
+    args = parser.parse_args()
+    if args.one_scale:
+        quantising._SHARING = 1.0
+    if args.without_vnni:
+        os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX2"
+        runtime.largest_weight = lambda: 63
+    words = read_words(args.data)
+    with tempfile.TemporaryDirectory() as os.environ["METAPHOR_CACHE"]:
+        report(words, *(scores(args.model, precision, words) for precision in ("float32", "auto")))
+
+
+if __name__ == "__main__":
+    main()

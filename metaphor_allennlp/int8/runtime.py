@@ -1,0 +1,88 @@
+"""OpenVINO, with its telemetry off."""
+
+import io
+import platform
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
+from typing import Any
+
+import numpy
+import torch
+
+
+def is_available() -> bool:
+    """The integer products are x86's, and the package needs OpenVINO nowhere else."""
+    return platform.machine() in ("x86_64", "AMD64")
+
+
+@cache
+def _openvino() -> Any:
+    """Importing it reports to a server, unless its telemetry package cannot be imported."""
+    modules: dict[str, Any] = sys.modules
+    modules.setdefault("openvino_telemetry", None)
+    import openvino
+
+    return openvino
+
+
+@cache
+def _core() -> Any:
+    return _openvino().Core()
+
+
+def _settings() -> dict[str, Any]:
+    """A pass on each thread is faster than all threads on one pass."""
+    threads = torch.get_num_threads()
+    return {"INFERENCE_NUM_THREADS": threads, "NUM_STREAMS": threads, "ENABLE_CPU_PINNING": False}
+
+
+def in_parallel(function: Callable[[Any], Any], passes: Iterable[Any]) -> list[Any]:
+    with ThreadPoolExecutor(torch.get_num_threads()) as threads:
+        return list(threads.map(function, passes))
+
+
+def largest_weight() -> int:
+    """Without VNNI, two products are summed in 16 bits, which 8-bit weights would overflow."""
+    features = torch.cpu.get_capabilities()
+    return 127 if features.get("avx512_vnni") or features.get("avx_vnni") else 63
+
+
+def identity() -> list[Any]:
+    """A compiled graph is good for one version of OpenVINO, on one kind of processor."""
+    about = ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
+    properties = [_core().get_property("CPU", name) for name in about]
+    return [_openvino().__version__, *properties, largest_weight()]
+
+
+def compiled(module: torch.nn.Module, example: Sequence[torch.Tensor]) -> numpy.ndarray:
+    """The inputs' sizes may all differ from the example's, but for the width of a vector."""
+    shapes = [
+        [-1] * (each.dim() - 1) + [each.size(-1) if each.is_floating_point() else -1]
+        for each in example
+    ]
+    with warnings.catch_warnings(action="ignore"):  # The tracer warns of every test of a shape.
+        # The tracer's check would hold several float32 copies of the weights.
+        traced = torch.jit.trace(module.eval(), tuple(example), check_trace=False)
+        graph = _openvino().convert_model(traced, example_input=tuple(example), input=shapes)
+    exported = io.BytesIO()
+    _core().compile_model(graph, "CPU", _settings()).export_model(exported)
+    return numpy.frombuffer(exported.getbuffer(), numpy.uint8)
+
+
+class Graph:
+    """Runs what `compiled` gave. What is not int8 is in bfloat16 if the processor has it."""
+
+    def __init__(self, content: numpy.ndarray) -> None:
+        self._content = _openvino().Tensor(content, shared_memory=True)
+
+    @cached_property
+    def _compiled(self) -> Any:
+        return _core().import_model(self._content, "CPU", _settings())
+
+    def __call__(self, *inputs: torch.Tensor) -> list[torch.Tensor]:
+        request = self._compiled.create_infer_request()  # Threads cannot share one.
+        outputs = request.infer([each.contiguous().numpy() for each in inputs])
+        return [torch.from_numpy(each) for each in outputs.to_tuple()]

@@ -1,0 +1,46 @@
+"""The files that a MODEL argument stands for."""
+
+import hashlib
+from pathlib import Path
+
+from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.storage import RESOURCES
+
+ARCHIVE = "model.tar.gz"
+PACKED = ".safetensors"
+SHIPPED = ("base", "large")
+
+
+def locate(model: str | Path) -> Path:
+    """`./base` is a path, and `base` is the shipped model."""
+    return RESOURCES / f"{model}{PACKED}" if model in SHIPPED else Path(model).expanduser()
+
+
+def loose_weights(model: str | Path) -> Path | None:
+    """The weights of a run folder or an unpacked archive, which are read in place."""
+    found = (locate(model) / name for name in ("weights.th", "best.th"))
+    return next((path for path in found if path.is_file()), None)
+
+
+def model_file(model: str | Path) -> Path:
+    """The one file that holds the model: a run folder's is its archive."""
+    path = locate(model)
+    if not path.exists():
+        raise MetaphorError(
+            f"{model}: no such run folder or model archive; "
+            f"the shipped models are {', '.join(SHIPPED)}"
+        )
+    if path.is_dir() and not (path / ARCHIVE).exists():
+        raise MetaphorError(f"{model}: this folder holds no trained model")
+    return path / ARCHIVE if path.is_dir() else path
+
+
+def digest(model: str | Path) -> str:
+    """The SHA-256 of the files that the model is read from."""
+    weights = loose_weights(model)
+    files = [weights, *weights.parent.glob("config.json")] if weights else [model_file(model)]
+    total = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: total)
+    return total.hexdigest()

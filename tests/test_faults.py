@@ -1,0 +1,131 @@
+"""Full disks, folders that cannot be written to, kills, shared caches and closed pipes."""
+
+import json
+import resource
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+import tiny
+
+from metaphor_allennlp.modules.vector_cache import VectorCache
+from metaphor_allennlp.storage import read_json
+
+COMMAND = [sys.executable, "-m", "metaphor_allennlp"]
+# Runs the command, and kills it outright when it has saved so many files with torch.
+KILLED = """
+import itertools, os, sys, torch
+from metaphor_allennlp.commands.main import main
+save, saved, last = torch.save, itertools.count(1), int(sys.argv.pop(1))
+torch.save = lambda *a: (save(*a), next(saved) == last and os.kill(os.getpid(), 9))
+main()
+"""
+
+
+@contextmanager
+def room_for(size):
+    """No file can grow past that size, as on a full disk."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def check_message(result, *causes):
+    status, _, errors = result
+    (message,) = [line for line in errors.split("\n") if line and "%|" not in line]
+    assert status == 1 and "ALLENNLP_DEBUG" not in message
+    assert any(cause in message for cause in causes), message
+
+
+@pytest.fixture
+def config(bert, tmp_path):
+    return tiny.write_config(tmp_path, "bilstm_bert", bert, **{"trainer.num_epochs": 2})
+
+
+@pytest.fixture
+def no_encoder_cache(monkeypatch):
+    """It would be the first file to find the disk full."""
+    for method in ("__init__", "get", "put"):
+        monkeypatch.setattr(VectorCache, method, lambda *_: None)
+
+
+@pytest.mark.parametrize("size", [1_000, 20_000, 800_000])  # The config, weights, a checkpoint.
+def test_training_on_a_full_disk(allennlp, config, no_encoder_cache, size):
+    assert allennlp("train", config, "-s", "whole")[0] == 0
+    with room_for(size):
+        result = allennlp("train", config, "-s", "run")
+    check_message(result, "config.json: File too large", "is the disk full?")
+    assert allennlp("train", config, "-s", "run", *["--recover"] * Path("run").exists())[0] == 0
+    first, second = (read_json(Path(run, "metrics.json")) for run in ("whole", "run"))
+    assert first["test_loss"] == second["test_loss"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["detect", "essay.txt", "--model", "MODEL", "--format", "html"],
+        ["predict", "MODEL", "essay.jsonl"],
+        ["evaluate", "MODEL", tiny.VERBS],
+        ["export-model", "MODEL"],
+        ["score", "essay.jsonl", "essay.jsonl"],
+    ],
+    ids=lambda arguments: arguments[0],
+)
+def test_an_output_that_cannot_be_written(allennlp, tagger, no_encoder_cache, arguments):
+    Path("essay.txt").write_text("It sank.")
+    Path("essay.jsonl").write_text(json.dumps({"words": ["It", "sank"], "labels": [0, 1]}))
+    line = [tagger if argument == "MODEL" else argument for argument in arguments]
+    assert allennlp(*line, "--output-file", "out.safetensors")[0] == 0
+    earlier = Path("out.safetensors").read_bytes()
+    with room_for(len(earlier) // 2):
+        result = allennlp(*line, "--output-file", "out.safetensors")
+    check_message(result, "out.safetensors: File too large")
+    check_message(allennlp(*line, "--output-file", "essay.txt/in/out.safetensors"), "essay.txt/in")
+    assert Path("out.safetensors").read_bytes() == earlier
+    assert not list(Path().glob(".*"))
+
+
+def test_a_cache_that_cannot_be_written_to(allennlp, config, tagger, empty_cache):
+    Path("essay.txt").write_text("It sank.")
+    empty_cache.touch()  # Permissions do not bind the superuser, and this does.
+    check_message(allennlp("train", config), "METAPHOR_CACHE")
+    check_message(allennlp("detect", "essay.txt", "--model", tagger), "METAPHOR_CACHE")
+    empty_cache.unlink()
+    with room_for(40_000):
+        result = allennlp("detect", "essay.txt", "--model", tagger)
+    check_message(result, "METAPHOR_CACHE")
+    assert allennlp("detect", "essay.txt", "--model", tagger)[0] == 0
+
+
+def test_a_killed_sweep_of_folds_goes_on_to_the_same_result(allennlp, config):
+    sweep = ["sweep", str(config), "--folds", "random", "-s"]
+    assert subprocess.run([sys.executable, "-c", KILLED, "9", *sweep, "killed"]).returncode == -9
+    assert allennlp(*sweep, "killed")[0] == allennlp(*sweep, "whole")[0] == 0
+    for fold in range(10):
+        first, second = (
+            read_json(next(Path(run).glob(f"*/fold{fold}/metrics.json")))["test_loss"]
+            for run in ("killed", "whole")
+        )
+        assert first == pytest.approx(second, rel=1e-5)
+
+
+def test_two_runs_share_a_cache_and_one_loses_its_reader(allennlp, tagger, empty_cache):
+    Path("essay.txt").write_text("The ship sank at last. " * 3000)
+    line = ["detect", "essay.txt", "--model", tagger, "--format", "jsonl"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with (
+        subprocess.Popen([*COMMAND, *line], **pipes) as cut,
+        subprocess.Popen([*COMMAND, *line], **pipes) as whole,
+    ):
+        first = cut.stdout.readline()
+        cut.stdout.close()
+        output, errors = whole.communicate()
+        errors += cut.stderr.read()
+    assert (cut.returncode, whole.returncode) == (141, 0)
+    assert "Error" not in errors and "error" not in errors
+    assert output == allennlp(*line)[1] and output.startswith(first)
