@@ -1,5 +1,6 @@
-"""Full disks, folders that cannot be written to, kills, shared caches and closed pipes."""
+"""Full disks, folders that cannot be written to, kills, shared caches and huge input."""
 
+import gzip
 import json
 import resource
 import subprocess
@@ -129,3 +130,27 @@ def test_two_runs_share_a_cache_and_one_loses_its_reader(allennlp, tagger, empty
     assert (cut.returncode, whole.returncode) == (141, 0)
     assert "Error" not in errors and "error" not in errors
     assert output == allennlp(*line)[1] and output.startswith(first)
+
+
+def cap_memory_and_time():
+    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated", "millions", "end", "cause"),
+    [
+        ('{"label": 1, "sentence": "', "a ", 10, '"}', "100,000 characters"),
+        ('{"label": 1, "words": ["', "a", 10, '"]}', "100,000 characters"),
+        ('{"sentence": ', "[", 10, "", "too deeply nested"),
+        ("sentence,target,label\n", "a", 10, ",a,1", "a cell is too long"),
+        ("sentence\ttarget\tlabel\n", "a", 10, "\ta\t1", "100,000 characters"),
+        ("", "a", 3000, "", "over 250 MB"),
+    ],
+)
+def test_input_past_a_limit_is_refused_within_caps(tmp_path, start, repeated, millions, end, cause):
+    start, million, end = (gzip.compress(s.encode()) for s in (start, repeated * 10**6, end))
+    (path := tmp_path / "data.gz").write_bytes(start + million * millions + end)
+    command = [*COMMAND, "score", path, path]
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap_memory_and_time)
+    check_message((done.returncode, done.stdout, done.stderr), cause)

@@ -84,6 +84,8 @@ def test_quotation_marks_in_unquoted_tsv_are_words(tmp_path, sentences):
         ("We\tO\n\tO\n", "line 2: the word is missing"),
         ("We ran,ran,1\nIt flew,flew,0\n", "line 1: the format is not recognised"),
         ('{"sentence": "We ran", "target": "ran", "label": 1}\n{"sent', "line 2: expected a JSON"),
+        ("target,target_index,label\nran,1,1\nsat,1,0\n", "line 1: .* the columns sentence"),
+        (CLEAN + "We ran,flew,1\nWe ran,ran,1\nWe sat,ran,1\n", "line 4: .*2 rows .* line 6"),
         ("Just some prose.\n", "line 1: the format is not recognised"),
         ("sentence,target,label\n", "no rows below the header"),
         ("\n", "the file is empty"),
@@ -94,6 +96,12 @@ def test_quotation_marks_in_unquoted_tsv_are_words(tmp_path, sentences):
 def test_bad_input_names_the_file_the_line_and_the_cause(tmp_path, content, message):
     with pytest.raises(MetaphorError, match=f"data.csv.*{message}"):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize("number", ["1.00", "1E+00", "1.00E+00", '"1,0"'])
+def test_a_whole_number_in_a_spreadsheets_format(tmp_path, number):
+    content = f"sentence,target_index,label\nWe ran,{number},{number}\n"
+    assert read(tmp_path, content) == [("We ran", [(1, 1)])]
 
 
 def test_shared_task_ids_count_from_one(tmp_path):

@@ -4,6 +4,7 @@ import argparse
 import atexit
 import gc
 import importlib
+import io
 import os
 import signal
 import sys
@@ -36,6 +37,8 @@ def main() -> None:
     # The libraries make millions of objects, and searching those for cycles takes over a second.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The terminal may lack a character of a word.
+        sys.stdout.reconfigure(errors="backslashreplace")
     stopped_by = signal.SIGINT
 
     def terminate(*_: object) -> NoReturn:

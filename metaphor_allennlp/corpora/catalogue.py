@@ -34,7 +34,8 @@ CORPORA = {
         {"": "mohx/MOH-X_formatted_svo_cleaned.csv"},
     ),
     "trofi": Entry(
-        "3,737 Wall Street Journal sentences, one verb labelled in each",
+        "3,737 Wall Street Journal sentences, one verb labelled in each; at least 16 of the "
+        "indices point at the wrong word, and are kept as published",
         "Birke and Sarkar 2006; formatted by Gao et al. 2018",
         _NO_LICENCE,
         {"": "trofi/TroFi_formatted_all3737.csv"},

@@ -8,34 +8,40 @@ from os.path import commonprefix
 from typing import Any
 
 MAX_WORDS = 5000
+MAX_CHARACTERS = 100_000
 
-_METAPHOR = {"1", "1.0", "1,0", "true", "yes", "metaphor", "metaphorical", "nonliteral"}
-_LITERAL = {"0", "0.0", "0,0", "false", "no", "literal"}
+_METAPHOR = {"1", "true", "yes", "metaphor", "metaphorical", "nonliteral"}
+_LITERAL = {"0", "false", "no", "literal"}
 _LABELS = {
     **dict.fromkeys(_METAPHOR | {"b-metaphor", "i-metaphor"}, 1),
     **dict.fromkeys(_LITERAL | {"o"}, 0),
 }
 
 
+def _plain(value: Any) -> str:
+    """In lower case, and with a spreadsheet's 3.0, 3,00 or 3E+00 as 3."""
+    return re.sub(r"(?<=\d)([.,]0+)?(e\+?0+)?$", "", str(value).strip().lower())
+
+
 def is_label(value: Any) -> bool:
-    return str(value).strip().lower() in _LABELS
+    return _plain(value) in _LABELS
 
 
 def parse_label(value: Any) -> int:
     if not is_label(value):
         cause = "the label is missing" if value in (None, "") else f"{value!r} is not a label"
         raise ValueError(f"{cause}; use 1 or 0, true or false, yes or no, metaphor or literal")
-    return _LABELS[str(value).strip().lower()]
+    return _LABELS[_plain(value)]
 
 
 def is_index(value: Any) -> bool:
-    return re.fullmatch(r"-?\d{1,9}([.,]0+)?", str(value).strip()) is not None
+    return re.fullmatch(r"-?\d{1,9}", _plain(value)) is not None
 
 
 def parse_index(value: Any, words: Sequence[str]) -> int:
     if not is_index(value):
         raise ValueError(f"the target index {value!r} is not a whole number")
-    index = int(re.split("[.,]", str(value))[0])
+    index = int(_plain(value))
     if not 0 <= index < len(words):
         raise ValueError(
             f"the target index {index} is out of range for a sentence of {len(words)} words "
@@ -45,6 +51,7 @@ def parse_index(value: Any, words: Sequence[str]) -> int:
 
 
 def parse_words(value: Any) -> tuple[str, ...]:
+    check_size(value)
     if isinstance(value, str):
         words = _split(value)
     elif isinstance(value, list) and all(isinstance(word, str) for word in value):
@@ -58,6 +65,13 @@ def parse_words(value: Any) -> tuple[str, ...]:
 @lru_cache(maxsize=1)  # Files with one target a row repeat the sentence; its rows share one tuple.
 def _split(sentence: str) -> tuple[str, ...]:
     return tuple(sentence.split())
+
+
+def check_size(sentence: Any) -> None:
+    """Takes text or a list of words, and is quick however long they are."""
+    parts = sentence if isinstance(sentence, list) else [sentence]
+    if sum(len(part) for part in parts if isinstance(part, str)) > MAX_CHARACTERS:
+        raise ValueError(f"the sentence is over the limit of {MAX_CHARACTERS:,} characters")
 
 
 def check_length(words: int) -> None:

@@ -48,6 +48,8 @@ def find_layout(text: str) -> Layout | None:
             named = [i for i, name in enumerate(row) if name.lower() in _WORD_NAMES]
             if named and len(row) > label:
                 return Layout(delimiter, named[0], label, number)
+        if any("".join(row[label : label + 1]).lower() == "label" for _, row in above):
+            return None  # A table that lacks its sentences.
         word = _word_column([row for _, row in body], label)
         if word is not None:
             titles = [n for n, _ in above if _is_title(lines[n - 1], delimiter)]

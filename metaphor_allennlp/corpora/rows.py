@@ -8,6 +8,8 @@ from metaphor_allennlp.corpora.sentence import Sentence, Target
 from metaphor_allennlp.corpora.table import Row
 from metaphor_allennlp.errors import error_at
 
+_LISTED = 10
+
 # The names that each role goes by. The first that a row has is used.
 _COLUMNS = {
     "sentence": ("words", "sentence", "sentence_txt", "tokens", "text"),
@@ -36,11 +38,17 @@ def cell(row: dict[str, Any], role: str) -> Any:
 
 def parse_rows(rows: list[Row], source: object) -> list[Sentence]:
     sentences = []
+    faults: dict[int, str] = {}
     for line, row in rows:
         try:
             sentences.append(_parse_row(row))
         except ValueError as error:
-            raise error_at(source, line, str(error)) from error
+            faults[line] = str(error)
+    if faults:
+        first, *rest = faults
+        listed = ", ".join(map(str, rest[:_LISTED])) + ", ..." * (len(rest) > _LISTED)
+        others = f" ({len(faults):,} rows have a fault; see also line {listed})" if rest else ""
+        raise error_at(source, first, faults[first] + others)
     _check_base(sentences, rows, source)
     return sentences
 

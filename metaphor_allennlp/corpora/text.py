@@ -15,6 +15,8 @@ from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from metaphor_allennlp.errors import MetaphorError, error_at
 
+MAX_MEGABYTES = 250  # For a file that is read whole.
+
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
@@ -66,7 +68,10 @@ def _characters(content: bytes, source: object) -> str:
 
 def read_text(path: Path) -> str:
     with open_bytes(path) as stream:
-        return decode(stream.read(), path)
+        content = stream.read(MAX_MEGABYTES * 10**6 + 1)
+    if len(content) > MAX_MEGABYTES * 10**6:
+        raise MetaphorError(f"{path}: holds over {MAX_MEGABYTES} MB of text, which is the limit")
+    return decode(content, path)
 
 
 def json_object(line: str, source: object, number: int) -> dict[str, Any]:

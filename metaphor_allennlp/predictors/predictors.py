@@ -14,8 +14,6 @@ from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.predictors.tokenising import word_offsets
 from metaphor_allennlp.storage import FORMAT_VERSIONS
 
-MAX_CHARACTERS = 100_000
-
 
 def empty_prediction() -> JsonDict:
     return _stamped({"words": [], "offsets": [], "tags": [], "scores": []})
@@ -48,8 +46,7 @@ class _MetaphorPredictor(Predictor):
             sentence = rows.cell(json_dict, "sentence")
             if sentence is None and json_dict.get("sentence") != "":
                 raise ValueError('expected the key "sentence", with the text')
-            if len(str(sentence)) > MAX_CHARACTERS:
-                raise ValueError(f"the sentence is over the limit of {MAX_CHARACTERS:,} characters")
+            cells.check_size(sentence)
             if isinstance(sentence, str):
                 offsets = self._split(sentence)
                 words = tuple(sentence[start:end] for start, end in offsets)
