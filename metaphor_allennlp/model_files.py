@@ -8,7 +8,7 @@ from metaphor_allennlp.storage import RESOURCES
 
 ARCHIVE = "model.tar.gz"
 PACKED = ".safetensors"
-SHIPPED = ("base", "large")
+SHIPPED = ("small", "base", "large")
 
 
 def locate(model: str | Path) -> Path:

@@ -26,7 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="files or folders (default: standard input)")
-    add("--model", default="base", help="base (the default), large, or a run folder or model file")
+    add("--model", default="base", help="small, base (the default), large, a run folder or a file")
     add("--format", choices=_FORMATS, type=str.lower, help="default: by the output file, or text")
     add("--output-file", type=Path, help="default: standard output")
     add("--threshold", type=float, help="the lowest score that is marked (default: the model's)")

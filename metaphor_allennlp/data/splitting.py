@@ -1,6 +1,7 @@
 """Words to an encoder's pieces. It imports neither AllenNLP nor transformers."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import ftfy
 from tokenizers import Tokenizer
@@ -18,6 +19,7 @@ def split_words(tokenizer: Tokenizer, unknown: int, words: Sequence[str]) -> lis
     encodable = [word.encode("utf-8", "replace").decode("utf-8") for word in words]
     encoding = tokenizer.encode(encodable, is_pretokenized=True, add_special_tokens=False)
     pieces: list[list[int]] = [[] for _ in words]
-    for word, piece in zip(encoding.word_ids, encoding.ids, strict=True):
+    owners = cast(list[int], encoding.word_ids)  # Only special pieces have none.
+    for word, piece in zip(owners, encoding.ids, strict=True):
         pieces[word].append(piece)
     return [ids or [unknown] for ids in pieces]

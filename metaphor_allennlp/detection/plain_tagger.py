@@ -45,7 +45,7 @@ def load_predictor(
     """With the precision `auto`, each part keeps the one in its config."""
     with opened_model(model) as folder, blaming(model):
         config = read_json(folder / "config.json")
-        overrides = {}
+        overrides: dict[str, str] = {}
         if encoder is not None:
             named = dict(_settings(config, "model_name"))
             if len(set(named.values())) != 1:

@@ -71,6 +71,7 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
     (import '../embodiedbert.jsonnet') { data:: 'vua18' }, 360, ['vua18/test', 'mohx', 'trofi']
   ),
 
+  small: { model: 'small', minutes: 2, score_on: zero_shot + ['vua20/test'] },
   base: { model: 'base', minutes: 3, score_on: zero_shot + ['vua20/test'] },
   large: { model: 'large', minutes: 12, score_on: ['vua18/dev-clean', 'vua18/test', 'vua20/test', 'mohx'] },
 

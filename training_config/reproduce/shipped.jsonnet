@@ -8,6 +8,7 @@ t.table('The shipped models', [t.scores(
     t.f1('TroFi, zero-shot', 'trofi'),
   ],
   [
+    t.ours('`small`', 'small'),
     t.ours('`base`', 'base'),
     t.ours('`large`', 'large'),
     t.published('EmbodiedBERT', ['78.9', '72.8', '78.6', '62.4']),
