@@ -17,7 +17,8 @@ _WORDS_KEPT = 50_000  # spaCy keeps each word that it has seen, to be faster the
 
 # What people type in several ways, and the one way in which the model reads it.
 _PLAIN = {
-    r"[^\S\n]*\n[^\S\n]*\n\s*|\r\r+\s*|\s*[\f\u2029]\s*": "\n",  # A new paragraph.
+    # A new paragraph. It is looked for once in a run of spaces, not from each of them.
+    r"(?<![^\S\n])(?:[^\S\n]*\n[^\S\n]*\n|\s*[\f\u2029])\s*|\r\r+\s*": "\n",
     r"(?<=\w-)[^\S\r\n]*(?:\r\n?|\n)[^\S\r\n]*(?=\w)": "",  # A line wrapped after a hyphen.
     r"\u00ad\r?\n|[\u00ad\u200b\u2060\ufeff]": "",
     r"(?<=\d)\u2013(?=\d)|[\u2010\u2011]": "-",
