@@ -50,7 +50,7 @@ def main():
         quantising._SHARING = 1.0
     if args.without_vnni:
         os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX2"
-        runtime.largest_weight = lambda: 63
+        runtime._has = lambda feature: False
     words = read_words(args.data)
     with tempfile.TemporaryDirectory() as os.environ["METAPHOR_CACHE"]:
         report(words, *(scores(args.model, precision, words) for precision in ("float32", "auto")))

@@ -1,5 +1,6 @@
 """The fast path, its conversion and its cache."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -103,3 +104,17 @@ def test_a_converted_model_needs_no_allennlp_and_loads_no_telemetry(tagger):
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "openvino" in imported
     assert not imported & {"allennlp", "openvino_telemetry.main"}
+
+
+def test_a_processor_with_neither_vnni_nor_bfloat16(tagger, empty_cache):
+    script = """
+import sys, metaphor_allennlp
+from metaphor_allennlp.int8 import runtime
+runtime._has = lambda feature: False
+sentences = metaphor_allennlp.load(sys.argv[1])(input())
+print([score for each in sentences for score in each.scores])
+"""
+    settings = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    command = [sys.executable, "-c", script, tagger]
+    output = subprocess.check_output(command, input=TEXT, text=True, env=settings)
+    assert json.loads(output) == pytest.approx(scores(tagger, precision="float32"), abs=0.01)

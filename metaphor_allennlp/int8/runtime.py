@@ -34,9 +34,16 @@ def _core() -> Any:
 
 
 def _settings() -> dict[str, Any]:
-    """A pass on each thread is faster than all threads on one pass."""
-    threads = torch.get_num_threads()
-    return {"INFERENCE_NUM_THREADS": threads, "NUM_STREAMS": threads, "ENABLE_CPU_PINNING": False}
+    return {
+        "INFERENCE_NUM_THREADS": torch.get_num_threads(),
+        "NUM_STREAMS": torch.get_num_threads(),  # Each thread takes a pass of its own.
+        "ENABLE_CPU_PINNING": False,
+        "INFERENCE_PRECISION_HINT": "bf16" if _has("avx512_bf16") else "f32",
+    }
+
+
+def _has(feature: str) -> bool:
+    return bool(torch.cpu.get_capabilities().get(feature))
 
 
 def in_parallel(function: Callable[[Any], Any], passes: Iterable[Any]) -> list[Any]:
@@ -46,8 +53,7 @@ def in_parallel(function: Callable[[Any], Any], passes: Iterable[Any]) -> list[A
 
 def largest_weight() -> int:
     """Without VNNI, two products are summed in 16 bits, which 8-bit weights would overflow."""
-    features = torch.cpu.get_capabilities()
-    return 127 if features.get("avx512_vnni") or features.get("avx_vnni") else 63
+    return 127 if _has("avx512_vnni") or _has("avx_vnni") else 63
 
 
 def identity() -> list[Any]:
