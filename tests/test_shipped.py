@@ -1,5 +1,8 @@
 """The models that the package carries."""
 
+import subprocess
+import sys
+
 import numpy
 import pytest
 from allennlp.predictors import Predictor
@@ -60,3 +63,10 @@ def test_the_fast_path_marks_real_sentences_as_float32_does(detector):
 def test_base_tells_a_metaphor_from_its_literal_twin(detector):
     figurative, literal = detector("Rumours poisoned the debate. She cut the bread.")
     assert (figurative.metaphors, literal.metaphors) == (["poisoned"], [])
+
+
+def test_a_shipped_model_is_converted_by_another_process_which_may_fail(tmp_path):
+    script = "import sys, metaphor_allennlp; metaphor_allennlp.load(encoder=sys.argv[1])"
+    done = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True)
+    assert done.stderr.count("Traceback") == 1
+    assert done.stderr.rstrip().endswith("needs config.json and model.safetensors")

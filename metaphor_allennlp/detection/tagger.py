@@ -1,6 +1,8 @@
 """Opens a stored model in the fastest form that this machine can run."""
 
 import re
+import subprocess
+import sys
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
@@ -9,6 +11,7 @@ from uuid import UUID, uuid4
 
 import torch
 
+from metaphor_allennlp import model_files
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.int8 import runtime, store
 from metaphor_allennlp.int8.tagger import Int8Tagger
@@ -65,6 +68,10 @@ def _open(source: Source, prepare: Callable[[], None] | None) -> Any:
     entry = store.entry(model, encoder) if in_int8 else None
     if entry and (converted := _converted(entry)):
         return converted
+    if entry and model in model_files.SHIPPED and "allennlp" not in sys.modules:
+        _convert_elsewhere(model, encoder)
+        if converted := _converted(entry):
+            return converted
 
     if prepare:
         prepare()
@@ -81,6 +88,14 @@ def _open(source: Source, prepare: Callable[[], None] | None) -> Any:
         if converted := _converted(entry):
             return converted
     raise MetaphorError(f"{entry}: cannot be read back; set METAPHOR_CACHE to another folder")
+
+
+def _convert_elsewhere(model: str | Path, encoder: str | Path | None) -> None:
+    program = [sys.executable, "-P", "-m", "metaphor_allennlp.detection.convert"]
+    arguments = [model, encoder] if encoder else [model]
+    done = subprocess.run(program + arguments, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
+    if done.returncode and done.stdout:
+        raise MetaphorError(done.stdout.decode())
 
 
 def _converted(entry: Path) -> Int8Tagger | None:

@@ -17,7 +17,7 @@ from metaphor_allennlp.corpora.sentence import merge_targets
 from metaphor_allennlp.data.indexers import WordPiecesIndexer, word_pieces
 from metaphor_allennlp.data.readers import SequenceReader
 from metaphor_allennlp.int8 import runtime
-from metaphor_allennlp.int8.quantising import quantise, release_memory
+from metaphor_allennlp.int8.quantising import quantise
 from metaphor_allennlp.models.contrast_tagger import ContrastTagger
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.basic_meaning import WordAlone
@@ -68,6 +68,7 @@ def convert(predictor: Predictor) -> Parts:
     texts = {"about": json.dumps(about), "tokenizer": tokenizer.backend_tokenizer.to_str()}
     yield from ((key, numpy.frombuffer(text.encode(), numpy.uint8)) for key, text in texts.items())
 
+    tuned_table = model.encoder.transformer.get_input_embeddings().weight.requires_grad
     sentences, words = _calibration_text()
     description = "converting the model for this processor, once"
     with hub.quietly(), progress_bar(description, total=4, unit="part") as bar:
@@ -75,10 +76,12 @@ def convert(predictor: Predictor) -> Parts:
         yield from _encoder("sentences", model.encoder.transformer, name, sentences)
         del model.encoder
         gc.collect()
-        release_memory()
+        runtime.release_memory()
         bar.update()
         (layer,) = model.basic_meaning.encoder.layers
-        yield from _encoder("words", hub.load_encoder(name, num_hidden_layers=layer), name, words)
+        frozen = hub.load_encoder(name, num_hidden_layers=layer)
+        yield from _encoder("words", frozen, name, words, with_table=tuned_table)
+        del frozen
         bar.update()
         yield "prepare", runtime.compiled(_Prepare(head), [vectors])
         bar.update()
@@ -94,7 +97,9 @@ def _calibration_text() -> tuple[list[list[str]], list[list[str]]]:
     return sentences, [[word] for word in dict.fromkeys(map(bare, chain(*rows)))]
 
 
-def _encoder(part: str, transformer: Any, name: str, texts: list[list[str]]) -> Parts:
+def _encoder(
+    part: str, transformer: Any, name: str, texts: list[list[str]], with_table: bool = True
+) -> Parts:
     """The table of the pieces' vectors is kept out of the graph, which would double its size."""
     table = transformer.get_input_embeddings().weight.half()
     transformer.set_input_embeddings(None)
@@ -114,12 +119,13 @@ def _encoder(part: str, transformer: Any, name: str, texts: list[list[str]]) -> 
     def calibrate() -> None:
         for sequences in by_length.values():  # No batch has padding, which would be measured too.
             encoder(*inputs(sequences))
-            release_memory()
+            runtime.release_memory()
 
     quantise(encoder, calibrate, runtime.largest_weight())
     # An example with padding, or the trace would leave out the mask.
     yield part, runtime.compiled(encoder, inputs([[tokenizer.unk_token_id] * n for n in (3, 1)]))
-    yield f"{part}-table", table.numpy()
+    if with_table:
+        yield f"{part}-table", table.numpy()
 
 
 class _Layers(torch.nn.Module):

@@ -5,13 +5,13 @@ the rest to nothing. So those few get scales of their own, which are moved into 
 SmoothQuant (Xiao et al. 2023). The scales are fixed, so a score does not depend on its batch.
 """
 
-import ctypes
-import sys
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
 import torch
+
+from metaphor_allennlp.int8.runtime import release_memory
 
 # So many of a layer's inputs share one range. A neuron that was quiet in calibration may yet fire.
 _SHARING = 0.99
@@ -35,12 +35,6 @@ def quantise(module: torch.nn.Module, calibrate: Callable[[], object], largest_w
         ranges = lows.amin(0), means.mean(0), highs.amax(0)
         module.set_submodule(name, _Int8Linear(layer, *ranges, largest_weight))
         release_memory()
-
-
-def release_memory() -> None:
-    """glibc keeps what a layer's temporary arrays took, and that would add up to a gigabyte."""
-    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
-        library.malloc_trim(0)
 
 
 class _Int8Linear(torch.nn.Module):

@@ -1,6 +1,8 @@
 """OpenVINO, with its telemetry off."""
 
+import ctypes
 import io
+import os
 import platform
 import sys
 import warnings
@@ -23,6 +25,7 @@ def _openvino() -> Any:
     """Importing it reports to a server, unless its telemetry package cannot be imported."""
     modules: dict[str, Any] = sys.modules
     modules.setdefault("openvino_telemetry", None)
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
     import openvino
 
     return openvino
@@ -38,6 +41,7 @@ def _settings() -> dict[str, Any]:
         "INFERENCE_NUM_THREADS": torch.get_num_threads(),
         "NUM_STREAMS": torch.get_num_threads(),  # Each thread takes a pass of its own.
         "ENABLE_CPU_PINNING": False,
+        "CPU_RUNTIME_CACHE_CAPACITY": 16,  # Nearly every pass has a new shape, and new code.
         "INFERENCE_PRECISION_HINT": "bf16" if _has("avx512_bf16") else "f32",
     }
 
@@ -47,8 +51,13 @@ def _has(feature: str) -> bool:
 
 
 def in_parallel(function: Callable[[Any], Any], passes: Iterable[Any]) -> list[Any]:
-    with ThreadPoolExecutor(torch.get_num_threads()) as threads:
-        return list(threads.map(function, passes))
+    return list(_threads(torch.get_num_threads(), os.getpid()).map(function, passes))
+
+
+@cache
+def _threads(count: int, process: int) -> ThreadPoolExecutor:
+    """They are kept, since each new thread takes memory of its own. A forked process has none."""
+    return ThreadPoolExecutor(count)
 
 
 def largest_weight() -> int:
@@ -63,6 +72,12 @@ def identity() -> list[Any]:
     return [_openvino().__version__, *properties, largest_weight()]
 
 
+def release_memory() -> None:
+    """glibc keeps what temporary arrays took, and that would add up to a gigabyte."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)
+
+
 def compiled(module: torch.nn.Module, example: Sequence[torch.Tensor]) -> numpy.ndarray:
     """The inputs' sizes may all differ from the example's, but for the width of a vector."""
     shapes = [
@@ -73,8 +88,9 @@ def compiled(module: torch.nn.Module, example: Sequence[torch.Tensor]) -> numpy.
         # The tracer's check would hold several float32 copies of the weights.
         traced = torch.jit.trace(module.eval(), tuple(example), check_trace=False)
         graph = _openvino().convert_model(traced, example_input=tuple(example), input=shapes)
+    release_memory()
     exported = io.BytesIO()
-    _core().compile_model(graph, "CPU", _settings()).export_model(exported)
+    _core().compile_model(graph, "CPU", _settings() | {"NUM_STREAMS": 1}).export_model(exported)
     return numpy.frombuffer(exported.getbuffer(), numpy.uint8)
 
 

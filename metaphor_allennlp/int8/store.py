@@ -1,5 +1,6 @@
 """Converted models in the cache, each one zip file, so that every part has a checksum."""
 
+import gc
 import hashlib
 import json
 import zipfile
@@ -62,3 +63,5 @@ def write(path: Path, parts: Iterable[tuple[str, numpy.ndarray]]) -> None:
             with archive.open(name, "w", force_zip64=True) as file:
                 numpy.lib.format.write_array(file, content)
             del content
+            gc.collect()
+            runtime.release_memory()

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from metaphor_allennlp.corpora.cells import bare
 from metaphor_allennlp.data.splitting import mended, split_words
-from metaphor_allennlp.int8.runtime import Graph, in_parallel
+from metaphor_allennlp.int8.runtime import Graph, in_parallel, release_memory
 from metaphor_allennlp.int8.store import Parts
 from metaphor_allennlp.lexicons.norms import by_dimension
 from metaphor_allennlp.modules import pieces
@@ -47,6 +47,7 @@ class Int8Tagger:
         return hub.encoder_revision(self._about["encoder"]) == self._about["revision"]
 
     def __call__(self, sentences: list[list[str]], explain: bool) -> list[dict[str, Any]]:
+        release_memory()
         words = list(dict.fromkeys(chain(*sentences)))
         forms = map(mended, words) if self._about["mend"] else words
         split = dict(zip(words, self._split(forms), strict=True))
@@ -77,10 +78,13 @@ class Int8Tagger:
         return split_words(self._tokenizer, self._special.unk_token_id, list(words))
 
     def _encode(self, graph: str, ids: list[list[int]]) -> tuple[list[torch.Tensor], ...]:
+        """The two encoders share one table of pieces, unless training changed it."""
+        table = self._parts.get(f"{graph}-table", self._parts["sentences-table"])
+
         def encode(spans: pieces.Spans) -> torch.Tensor:
             sequences = [ids[row][span] for row, span in spans]
             framed, mask = pieces.framed(sequences, self._special, torch.device("cpu")).values()
-            vectors = self._parts[f"{graph}-table"][framed.numpy()].astype("float32")
+            vectors = table[framed.numpy()].astype("float32")
             return self._graphs[graph](torch.from_numpy(vectors), mask)[0]
 
         limits = self._about["window"], _PIECES_PER_PASS, _PADDING_PER_PASS

@@ -29,7 +29,11 @@ class VectorCache:
             raise MetaphorError(f"METAPHOR_CACHE_GB must be a number, not {gigabytes!r}") from error
         with using_cache(self._folder):
             self._store = diskcache.Cache(
-                str(self._folder), size_limit=limit, disk_min_file_size=1 << 29, sqlite_mmap_size=0
+                str(self._folder),
+                size_limit=limit,
+                disk_min_file_size=1 << 29,
+                sqlite_mmap_size=0,
+                sqlite_cache_size=256,
             )
 
     def get(self, key: str) -> torch.Tensor | None:
