@@ -34,7 +34,7 @@ def bilstm(folder, steps):
     part = {"type": "pretrained_transformer_mismatched", "model_name": name}
     stock_parts = {
         "dataset_reader.token_indexers.bert": part,
-        EMBEDDER: part | {"train_parameters": False, "last_layer_only": False, "eval_mode": True},
+        EMBEDDER: part | {"train_parameters": False, "last_layer_only": False},
         "model.encoder": {"type": "lstm", "hidden_size": 100, "bidirectional": True},
     }
     trainer = build("bilstm_ve", folder, stock_parts)

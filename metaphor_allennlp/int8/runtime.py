@@ -5,10 +5,11 @@ import io
 import os
 import platform
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy
@@ -99,12 +100,13 @@ class Graph:
 
     def __init__(self, content: numpy.ndarray) -> None:
         self._content = _openvino().Tensor(content, shared_memory=True)
-
-    @cached_property
-    def _compiled(self) -> Any:
-        return _core().import_model(self._content, "CPU", _settings())
+        self._compiled: Any = None
+        self._lock = threading.Lock()
 
     def __call__(self, *inputs: torch.Tensor) -> list[torch.Tensor]:
+        with self._lock:  # A text whose words are all cached never needs two of the graphs.
+            if self._compiled is None:
+                self._compiled = _core().import_model(self._content, "CPU", _settings())
         request = self._compiled.create_infer_request()  # Threads cannot share one.
         outputs = request.infer([each.contiguous().numpy() for each in inputs])
         return [torch.from_numpy(each) for each in outputs.to_tuple()]
