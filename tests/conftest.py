@@ -1,10 +1,12 @@
 import os
 import sys
+from argparse import Namespace
 
 import pytest
 import tiny
 
 import metaphor_allennlp
+from metaphor_allennlp.commands import session
 from metaphor_allennlp.commands.main import main
 from metaphor_allennlp.corpora import store
 from metaphor_allennlp.experiments import runs
@@ -15,6 +17,7 @@ def isolated_from_the_user(tmp_path_factory):
     os.environ["METAPHOR_OFFLINE"] = "1"
     os.environ["METAPHOR_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ.pop("ALLENNLP_DEBUG", None)
+    session.start(Namespace(include_package=[]))  # Else the first tests would log to the screen.
 
 
 @pytest.fixture(scope="session")

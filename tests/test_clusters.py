@@ -74,8 +74,8 @@ def test_detect_on_a_cluster(allennlp, cluster, tagger, monkeypatch):
     for number in range(8):
         Path(f"texts/{number}.txt").write_text(f"Text {number} sank. It rose again." * number)
     detect = ("detect", "texts", "--model", tagger, "--format", "jsonl")
-    status, output, _ = allennlp(*detect, "--scheduler", cluster.scheduler.address)
-    assert (status, output) == allennlp(*detect)[:2]
+    output = allennlp(*detect)[1]
+    assert allennlp(*detect, "--scheduler", cluster.scheduler.address)[:2] == (0, output)
     assert json.loads(output.splitlines()[-1])["file"] == "texts/7.txt"
 
 

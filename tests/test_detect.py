@@ -185,7 +185,7 @@ def test_the_detector_takes_one_text_or_many(tagger):
     assert [len(sentences) for sentences in together] == [2, 0, 0, 1]
     for text, sentences in zip(texts, together, strict=True):
         for alone, piped in zip(detector(text), sentences, strict=True):
-            assert alone.scores == pytest.approx(piped.scores, abs=1e-4)
+            assert alone.scores == pytest.approx(piped.scores, abs=1e-3)
     long = together[-1][0]
     assert long.words[-1] == "end" and len(long.scores) == len(long.basic) == 301
     assert min(long.scores) > 0

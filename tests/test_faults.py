@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import tiny
@@ -31,7 +32,8 @@ def room_for(size):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:
-        yield
+        with patch.object(sys, "dont_write_bytecode", True):  # Python would leave cut .pyc files.
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
@@ -132,11 +134,6 @@ def test_two_runs_share_a_cache_and_one_loses_its_reader(allennlp, tagger, empty
     assert output == allennlp(*line)[1] and output.startswith(first)
 
 
-def cap_memory_and_time():
-    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
-    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-
-
 @pytest.mark.parametrize(
     ("start", "repeated", "millions", "end", "cause"),
     [
@@ -151,6 +148,7 @@ def cap_memory_and_time():
 def test_input_past_a_limit_is_refused_within_caps(tmp_path, start, repeated, millions, end, cause):
     start, million, end = (gzip.compress(s.encode()) for s in (start, repeated * 10**6, end))
     (path := tmp_path / "data.gz").write_bytes(start + million * millions + end)
-    command = [*COMMAND, "score", path, path]
-    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap_memory_and_time)
+    capped = 'ulimit -d 1000000; ulimit -t 30; OMP_NUM_THREADS=1 exec "$@"'
+    command = ["sh", "-c", capped, "-", *COMMAND, "score", path, path]
+    done = subprocess.run(command, capture_output=True, text=True)
     check_message((done.returncode, done.stdout, done.stderr), cause)

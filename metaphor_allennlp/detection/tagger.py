@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -84,7 +85,8 @@ def _open(source: Source, prepare: Callable[[], None] | None) -> Any:
     with store.converting(entry):
         if converted := _converted(entry):
             return converted
-        store.write(entry, conversion.convert(predictor))
+        with closing(conversion.convert(predictor)) as parts:
+            store.write(entry, parts)
         if converted := _converted(entry):
             return converted
     raise MetaphorError(f"{entry}: cannot be read back; set METAPHOR_CACHE to another folder")

@@ -2,7 +2,7 @@
 
 import gc
 import json
-from collections.abc import Iterator
+from collections.abc import Generator
 from itertools import chain
 from typing import Any
 
@@ -26,7 +26,7 @@ from metaphor_allennlp.training.progress import progress_bar
 
 _CALIBRATION_PIECES = 1500
 
-Parts = Iterator[tuple[str, numpy.ndarray]]
+Parts = Generator[tuple[str, numpy.ndarray], None, None]
 
 
 def can_convert(predictor: Predictor) -> bool:
