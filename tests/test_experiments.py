@@ -77,6 +77,6 @@ def test_a_sweep_refuses_what_it_cannot_use(allennlp, config):
     assert "is not empty" in allennlp("sweep", config, "-s", ".")[2]
 
 
-def test_the_moving_average():
-    points = [(4, 30), (1, 0), (2, 10), (2, 20), (8, 50)]
-    assert rate_plot.moving_average(points) == [(1, 10), (2, 15), (4, 27.5), (8, 40)]
+def test_a_rate_with_two_seeds_counts_once_in_the_moving_average():
+    points = [(4, 30), (1, 0), (2, 10), (2, 20), (8, 45)]
+    assert rate_plot.moving_average(points) == [(1, 7.5), (2, 15), (4, 30), (8, 37.5)]

@@ -11,32 +11,37 @@ from metaphor_allennlp.safe_text import one_line
 from metaphor_allennlp.storage import written_whole
 
 _NEIGHBOURS = 1  # The moving average takes in so many rates on each side.
+_MOST_TICKS = 6
 
 
 def moving_average(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    """Each rate with the mean score of its own points and its neighbours'."""
+    """Each rate with the mean of its score and its neighbours', however many seeds each has."""
     rates = sorted({rate for rate, _ in points})
-    near = (rates[max(0, n - _NEIGHBOURS) : n + _NEIGHBOURS + 1] for n in range(len(rates)))
-    means = (mean(score for rate, score in points if rate in window) for window in near)
-    return list(zip(rates, means, strict=True))
+    scores = [mean(score for rate, score in points if rate == each) for each in rates]
+    near = (scores[max(0, n - _NEIGHBOURS) : n + _NEIGHBOURS + 1] for n in range(len(rates)))
+    return list(zip(rates, map(mean, near), strict=True))
 
 
 def draw(rows: list[dict[str, Any]], rate_key: str, path: Path) -> None:
     """A curve for each config and each choice of its other settings, on dev and on test."""
     figure = Figure(figsize=(10, 4), layout="constrained")
     panels = figure.subplots(1, 2, sharey=True)
+    rates = sorted({float(row["settings"][rate_key]) for row in rows} - {0})  # A log has no 0.
+    ticks = rates[:: 1 + len(rates) // _MOST_TICKS]
     for axes, part in zip(panels, ("dev", "test"), strict=True):
         curves = defaultdict(list)
         for row in rows:
             if row[f"{part}_f1"] is not None:
                 others = (f"{k}={v}" for k, v in row["settings"].items() if k != rate_key)
                 name = ", ".join([Path(row["config"]).stem, *others])
-                curves[name].append((row["settings"][rate_key], 100 * row[f"{part}_f1"]))
+                curves[name].append((float(row["settings"][rate_key]), 100 * row[f"{part}_f1"]))
         lines = []
         for points in curves.values():
             lines += axes.plot(*zip(*moving_average(points), strict=True))
             axes.scatter(*zip(*points, strict=True), s=14, alpha=0.6, color=lines[-1].get_color())
         axes.set(xscale="log", xlabel="learning rate", ylabel="F1", title=part)
+        axes.set_xticks(ticks, [f"{rate:g}" for rate in ticks])
+        axes.minorticks_off()
         axes.label_outer()
         if lines and part == "dev":
             for text in axes.legend(lines, map(one_line, curves)).get_texts():
