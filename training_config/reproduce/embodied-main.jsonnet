@@ -5,6 +5,7 @@ t.table('EmbodiedBERT: the main table', [t.scores(
   [
     t.published('SGNN', ['76.1']),
     t.ours('SGNN', 'sgnn'),
+    t.ours('SGNN + BERT, tuned', 'sgnn_contextual'),
     t.published('MelBERT', ['77.8', '71.0']),
     t.ours('MelBERT, two epochs on verbs', 'melbert_verbs'),
     t.published('EmbodiedBERT', ['78.9', '72.8']),

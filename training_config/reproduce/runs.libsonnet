@@ -32,6 +32,8 @@ local rates = ['0.0015', '0.006', '0.012'];  // Beside each config's own.
 local vua = ['vua18/test', 'vua-verb/test'];
 local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
 local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test']);
+local sgnn = import '../sgnn.jsonnet';
+local tuned = import '../bilstm_ve_vua_tuned.jsonnet';
 local tagger = import '../embodiedbert_tagger.jsonnet';
 local lora = import '../embodiedbert_tagger_lora.jsonnet';
 
@@ -57,10 +59,13 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   bilstm_ve_lemma_folds: on_mohx(ablations.bilstm_ve) { folds: { scheme: 'lemma' }, score_on: [] },
   gao_vua: trained(import '../gao_vua.jsonnet', 9, vua, three),
   bilstm_ve_vua: trained(import '../bilstm_ve_vua.jsonnet', 9, vua, three),
+  gao_vua_tuned: trained(tuned { inputs:: (import '../gao.jsonnet').inputs }, 10, vua, three),
+  bilstm_ve_vua_tuned: trained(tuned, 10, vua, three),
 
   regressors: { config: import '../sensorimotor.jsonnet', minutes: 3 },
   regressors_roberta: { config: import '../sensorimotor_roberta.jsonnet', minutes: 3 },
-  sgnn: trained(import '../sgnn.jsonnet', 2, ['vua18/test']),
+  sgnn: trained(sgnn, 2, ['vua18/test']),
+  sgnn_contextual: trained(tuned { inputs:: sgnn.inputs { bert: input.bert() } }, 10, ['vua18/test']),
   tagger: trained(tagger, 13, zero_shot, three) { probes: hazy },
   tagger_mip: trained(tagger { contrasts:: ['spv', 'mip'] }, 13, zero_shot, three),
   tagger_lora: trained(lora, 10, ['vua18/dev-clean']),

@@ -7,5 +7,7 @@ t.table('Visibility Embeddings: the main table', [t.scores(
     t.ours('BERT + GloVe', 'gao_vua'),
     t.published('BERT + VE', ['73.6', '77.4']),
     t.ours('BERT + GloVe + VE', 'bilstm_ve_vua'),
+    t.ours('BERT + GloVe, tuned', 'gao_vua_tuned'),
+    t.ours('BERT + GloVe + VE, tuned', 'bilstm_ve_vua_tuned'),
   ],
 )])
