@@ -11,8 +11,10 @@ t.table('EmbodiedBERT: the main table', [t.scores(
     t.published('EmbodiedBERT', ['78.9', '72.8']),
     t.ours('EmbodiedBERT, two epochs on verbs', 'embodiedbert_verbs'),
     t.ours('EmbodiedBERT, trained on VUA-18', 'embodiedbert'),
+    t.ours("EmbodiedBERT, one pass over a third of VUA-18's targets", 'embodiedbert_third'),
     t.ours('one-pass tagger with MIP, trained on VUA-18', 'tagger_mip'),
     t.ours('one-pass tagger, trained on VUA-18', 'tagger'),
     t.ours('one-pass tagger, trained on VUA-20', 'tagger_vua20'),
+    t.ours('the same, with its dev rows', 'tagger_vua20_full'),
   ],
 )])

@@ -6,6 +6,7 @@ t.table('EmbodiedBERT: VUA-18 by part of speech', [t.scores(
     t.published('MelBERT', ['65.6', '72.6', '67.5', '75.2']),
     t.published('EmbodiedBERT', ['68.7', '72.7', '70.6', '76.1']),
     t.ours('EmbodiedBERT', 'embodiedbert'),
+    t.ours('EmbodiedBERT, a third of the targets', 'embodiedbert_third'),
     t.ours('one-pass tagger', 'tagger'),
     t.ours('`base`', 'base'),
     t.ours('`large`', 'large'),

@@ -34,6 +34,7 @@ local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
 local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test']);
 local sgnn = import '../sgnn.jsonnet';
 local tuned = import '../bilstm_ve_vua_tuned.jsonnet';
+local per_word = (import '../embodiedbert.jsonnet') { data:: 'vua18' };
 local tagger = import '../embodiedbert_tagger.jsonnet';
 local lora = import '../embodiedbert_tagger_lora.jsonnet';
 
@@ -70,11 +71,17 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   tagger_mip: trained(tagger { contrasts:: ['spv', 'mip'] }, 13, zero_shot, three),
   tagger_lora: trained(lora, 10, ['vua18/dev-clean']),
   tagger_vua20: trained(tagger { data:: 'vua20' }, 13, ['vua20/test']),
+  tagger_vua20_full: trained(
+    tagger { data:: 'vua20', train_data_path: 'vua20/train-full', validation_data_path: null }, 14, ['vua20/test']
+  ),
   embodiedbert_verbs: on_verbs(import '../embodiedbert.jsonnet'),
   melbert_verbs: on_verbs(import '../melbert.jsonnet'),
-  embodiedbert: trained(
-    (import '../embodiedbert.jsonnet') { data:: 'vua18' }, 360, ['vua18/test', 'mohx', 'trofi']
-  ),
+  embodiedbert: trained(per_word, 360, ['vua18/test', 'mohx', 'trofi']),
+  embodiedbert_third: trained(per_word {
+    epochs:: 1,
+    data_loader+: { batches_per_epoch: 778 },  // Of 2,333, in random order.
+    validation_data_path: null,
+  }, 50, ['vua18/test', 'mohx', 'trofi']),
 
   small: { model: 'small', minutes: 2, score_on: zero_shot + ['vua20/test'] },
   base: { model: 'base', minutes: 3, score_on: zero_shot + ['vua20/test'] },
