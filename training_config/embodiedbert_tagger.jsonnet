@@ -1,5 +1,5 @@
 // EmbodiedBERT's contrasts for every word, from one encoder pass a sentence, on VUA-18.
-(import 'lib/contrast.libsonnet') {
+(import 'lib/contrast.libsonnet') + (import 'lib/annotated_only.libsonnet') {
   contrasts:: ['spv', 'mip_sm'],
   regressors:: 'roberta-last',
   basic_meaning:: 'word_alone',
@@ -9,9 +9,6 @@
   learning_rate:: 6e-5,
   warmup:: 0.1,
 
-  // This stretch of the training text is labelled literal, but was in effect never annotated.
-  dataset_reader+: { leave_out: { 'b1g-fragment02': [766, 1400] } },
-  validation_dataset_reader: { type: $.reader, token_indexers: $.indexers },
   data_loader: { batch_sampler: { type: 'max_pieces', max_tokens: 448 } },
 
   model+: {
