@@ -12,6 +12,7 @@ t.table('EmbodiedBERT: the main table', [t.scores(
     t.ours('EmbodiedBERT, two epochs on verbs', 'embodiedbert_verbs'),
     t.ours('EmbodiedBERT, trained on VUA-18', 'embodiedbert'),
     t.ours("EmbodiedBERT, one pass over a third of VUA-18's targets", 'embodiedbert_third'),
+    t.ours('one-pass tagger, with the same settings and short training', 'tagger_third'),
     t.ours('one-pass tagger with MIP, trained on VUA-18', 'tagger_mip'),
     t.ours('one-pass tagger, trained on VUA-18', 'tagger'),
     t.ours('one-pass tagger, trained on VUA-20', 'tagger_vua20'),

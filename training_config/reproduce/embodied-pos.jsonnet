@@ -7,6 +7,7 @@ t.table('EmbodiedBERT: VUA-18 by part of speech', [t.scores(
     t.published('EmbodiedBERT', ['68.7', '72.7', '70.6', '76.1']),
     t.ours('EmbodiedBERT', 'embodiedbert'),
     t.ours('EmbodiedBERT, a third of the targets', 'embodiedbert_third'),
+    t.ours('one-pass tagger, with the same short training', 'tagger_third'),
     t.ours('one-pass tagger', 'tagger'),
     t.ours('`base`', 'base'),
     t.ours('`large`', 'large'),

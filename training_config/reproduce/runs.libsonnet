@@ -31,10 +31,15 @@ local ablations = {
 local rates = ['0.0015', '0.006', '0.012'];  // Beside each config's own.
 local vua = ['vua18/test', 'vua-verb/test'];
 local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
-local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test']);
+local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test'], [13, 14]);
 local sgnn = import '../sgnn.jsonnet';
 local tuned = import '../bilstm_ve_vua_tuned.jsonnet';
 local per_word = (import '../embodiedbert.jsonnet') { data:: 'vua18' };
+local third = per_word {
+  epochs:: 1,
+  data_loader+: { batches_per_epoch: 778 },  // Of 2,333, in random order.
+  validation_data_path: null,
+};
 local tagger = import '../embodiedbert_tagger.jsonnet';
 local lora = import '../embodiedbert_tagger_lora.jsonnet';
 
@@ -77,11 +82,13 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   embodiedbert_verbs: on_verbs(import '../embodiedbert.jsonnet'),
   melbert_verbs: on_verbs(import '../melbert.jsonnet'),
   embodiedbert: trained(per_word, 360, ['vua18/test', 'mohx', 'trofi']),
-  embodiedbert_third: trained(per_word {
-    epochs:: 1,
-    data_loader+: { batches_per_epoch: 778 },  // Of 2,333, in random order.
-    validation_data_path: null,
-  }, 50, ['vua18/test', 'mohx', 'trofi']),
+  embodiedbert_third: trained(third, 50, ['vua18/test', 'mohx', 'trofi']),
+  // Its control: the one-pass design, with the same settings and steps, and about 50 words a batch.
+  tagger_third: trained(third {
+    reader:: tagger.reader,
+    data_loader+: { batch_sampler: { type: 'max_pieces', max_tokens: 72 } },
+    model+: { type: tagger.model.type, basic_meaning: tagger.model.basic_meaning },
+  }, 10, ['vua18/test']),
 
   small: { model: 'small', minutes: 2, score_on: zero_shot + ['vua20/test'] },
   base: { model: 'base', minutes: 3, score_on: zero_shot + ['vua20/test'] },
