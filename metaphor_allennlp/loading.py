@@ -72,7 +72,7 @@ class LoadedModel:
             self._engine = self._fastest() if fast else self._on_torch()
         except FastPathError as error:
             self._fall_back(error)
-        self.threshold, self.language = self._engine.threshold, self._engine.language
+        self.traits = self._engine.traits
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial, (_tag_on_this_worker, self._source, self._id)

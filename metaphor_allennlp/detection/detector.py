@@ -46,8 +46,8 @@ class Detector:
             raise MetaphorError(f"the threshold must be above 0 and at most 1, not {threshold}")
         self._engine, self._chosen, self._workers = engine, chosen, workers or Workers()
         split = split_lines if pretokenized else split_text
-        self._split = partial(split, language=language_named(engine.language))
-        self.threshold: float = threshold or engine.threshold
+        self._split = partial(split, language=language_named(engine.traits.language))
+        self.threshold: float = threshold or next(iter(engine.traits.schemes.values()))
 
     def __call__(self, text: str) -> list[MarkedSentence]:
         return next(self.pipe([text]))

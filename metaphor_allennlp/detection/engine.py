@@ -2,12 +2,14 @@
 
 from typing import Any, Protocol
 
+from metaphor_allennlp.traits import Traits
+
 Columns = dict[str, list[Any]]  # By name, a value for each word of one sentence.
 
 
 class Engine(Protocol):
-    threshold: float
-    language: str  # The code of the rules by which its text is cut.
+    traits: Traits
 
     def __call__(self, sentences: list[list[str]], explain: bool) -> list[Columns]:
-        """Each sentence's `scores`, and with `explain` any other values. No sentence is empty."""
+        """Each sentence's scores and the values in its `traits`, for every word alike. `explain`
+        adds those that take longer, such as `basic` and `contextual`. No sentence is empty."""

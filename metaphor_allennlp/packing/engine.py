@@ -12,8 +12,8 @@ from metaphor_allennlp.detection.engine import Columns
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.models.contrast_tagger import ContrastTagger
 from metaphor_allennlp.packing import archives
-from metaphor_allennlp.predictors.predictors import language_of
 from metaphor_allennlp.runtime.packed import PackedModel
+from metaphor_allennlp.traits import traits_of
 
 _WORDS_IN_A_BATCH = 2000
 _NOT_VALUES = ("words", "offsets", "tags")
@@ -27,8 +27,7 @@ class TorchEngine:
             cause = "does not tag every word, so it cannot mark up a text"
             raise MetaphorError(f"{model}: {cause}; use `allennlp predict`")
         self._model.eval()
-        self.threshold: float = self._archive.config["model"].get("threshold", None) or 0.5
-        self.language: str = language_of(self._reader).code
+        self.traits = traits_of(self._archive.config.as_dict(quiet=True))
         self._process = os.getpid()
 
     def packed(self) -> PackedModel:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from metaphor_allennlp.text import languages
+from metaphor_allennlp.traits import Traits, traits_of
 
 # What each contrast's linear layer reads, in order. A `_values` is the sensorimotor projection.
 CONTRASTS = {
@@ -23,8 +23,7 @@ class Design:
     basic_layer: int
     contrasts: list[str]
     activation: str
-    threshold: float
-    language: str
+    traits: Traits
     undo_mojibake: bool
 
 
@@ -60,8 +59,7 @@ def _read(config: dict[str, Any]) -> Design | None:
         basic.get("layer", -1),
         contrasts,
         activation,
-        model.get("threshold", 0.5),
-        reader.get("language", languages.DEFAULT),
+        traits_of(config),
         indexer.get("mend", False),
     )
 

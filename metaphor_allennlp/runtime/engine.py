@@ -15,6 +15,7 @@ from metaphor_allennlp.runtime.embedding import Embedding
 from metaphor_allennlp.runtime.packed import Arrays
 from metaphor_allennlp.runtime.pieces import Passes, Spans
 from metaphor_allennlp.text.normalising import lookup_key, without_mojibake
+from metaphor_allennlp.traits import Traits
 from metaphor_allennlp.vector_cache import VectorCache
 
 _PIECES_PER_PASS = 512
@@ -27,8 +28,7 @@ class Int8Engine:
 
     def __init__(self, parts: Arrays, name: str) -> None:
         self._about = json.loads(parts["about"].tobytes())
-        self.threshold: float = self._about["threshold"]
-        self.language: str = self._about["language"]
+        self.traits = Traits(**self._about["traits"])
         tokenizer = Tokenizer.from_buffer(parts["tokenizer"].tobytes())
         self._embeddings = {  # The two share one table, unless training changed it.
             key: Embedding(
