@@ -8,8 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.storage import RESOURCES
 
 WEIGHTS = "model*.safetensors"
+PACKAGED = "all-MiniLM-L6-v2-int8"  # In the package. Models depend on it, so it never changes.
+SCALE = "_scale"  # An int8 matrix is multiplied by the tensor that has this after its name.
 
 _TOKENIZERS = (["tokenizer.json"], ["vocab.txt"], ["vocab.json", "merges.txt"], ["*.model"])
 _FILES = ["config.json", "tokenizer*.json", "vocab.*", "merges.txt", "*.model", f"{WEIGHTS}*"]
@@ -18,7 +21,7 @@ _ELSEWHERE = "give its folder as --encoder, or as a config's model_name"
 
 def encoder_folder(model_name: str) -> Path:
     """The hub is asked only if the files are not on this machine."""
-    folder = Path(model_name).expanduser()
+    folder = RESOURCES / PACKAGED if model_name == PACKAGED else Path(model_name).expanduser()
     if not folder.is_dir():
         if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?(@.+)?", model_name):
             raise MetaphorError(
@@ -72,13 +75,13 @@ def _missing(folder: Path) -> str | None:
 
 
 def is_pinned(model_name: str) -> bool:
-    return re.fullmatch(r".+@[0-9a-f]{40}", model_name) is not None
+    return model_name == PACKAGED or re.fullmatch(r".+@[0-9a-f]{40}", model_name) is not None
 
 
 def encoder_revision(model_name: str) -> str:
     """The hub's commit, or for the user's own folder a digest of its files."""
     folder = encoder_folder(model_name)
-    if not Path(model_name).expanduser().is_dir():
+    if model_name == PACKAGED or not Path(model_name).expanduser().is_dir():
         return folder.name
     digest = hashlib.sha256()
     for path in sorted({path for pattern in _FILES for path in folder.glob(pattern)}):

@@ -10,7 +10,7 @@ import safetensors
 import torch
 import transformers
 
-from metaphor_allennlp.encoder_files import WEIGHTS, encoder_folder
+from metaphor_allennlp.encoder_files import SCALE, WEIGHTS, encoder_folder
 from metaphor_allennlp.errors import MetaphorError
 
 _PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
@@ -63,8 +63,11 @@ def load_encoder(
 def _weights(folder: Path, dtype: torch.dtype) -> Iterator[tuple[str, torch.Tensor]]:
     for path in folder.glob(WEIGHTS):
         with safetensors.safe_open(path, "pt", backend="pread") as file:
-            for name in file.keys():  # noqa: SIM118
+            names = set(file.keys())
+            for name in sorted(names - {each + SCALE for each in names}):
                 tensor = file.get_tensor(name)
+                if name + SCALE in names:
+                    tensor = tensor * file.get_tensor(name + SCALE)
                 yield name, tensor.to(dtype) if tensor.is_floating_point() else tensor
 
 

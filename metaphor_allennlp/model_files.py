@@ -8,12 +8,14 @@ from metaphor_allennlp.storage import RESOURCES
 
 ARCHIVE = "model.tar.gz"
 PACKED = ".safetensors"
-SHIPPED = ("small", "base", "large")
+SHIPPED = ("mini", "small", "base", "large", "multilingual")
+EARLIER = {"base": "base-1"}  # Released models whose successors have another shape.
 
 
 def locate(model: str | Path) -> Path:
     """`./base` is a path, and `base` is the shipped model."""
-    return RESOURCES / f"{model}{PACKED}" if model in SHIPPED else Path(model).expanduser()
+    named = model in (*SHIPPED, *EARLIER.values())
+    return RESOURCES / f"{model}{PACKED}" if named else Path(model).expanduser()
 
 
 def is_packed(model: str | Path) -> bool:

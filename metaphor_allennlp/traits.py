@@ -28,11 +28,13 @@ def traits_of(config: dict[str, Any]) -> Traits:
     language = (reader.get("language") if isinstance(reader, dict) else None) or _LANGUAGE
     languages = model.get("languages") or [language]
     schemes = {model.get("scheme") or _SCHEME: model.get("threshold") or 0.5}
-    values = {}
+    values: dict[str, list[str]] = {}
     for name, head in (model.get("word_values") or {}).items():
+        if head.get("training_only"):
+            continue
         if head["type"] == "scheme":
             schemes[name] = head.get("threshold") or 0.5
-        elif not head.get("training_only"):
-            names = [name, f"{name}_family"] if head.get("families") else [name]
+        else:
+            names = [name, f"{name}_family"] if head["type"] == "domain" else [name]
             values |= dict.fromkeys(names, head.get("languages") or languages)
     return Traits(language, languages, schemes, values)

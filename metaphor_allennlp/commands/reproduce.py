@@ -25,6 +25,7 @@ def main(arguments: list[str]) -> None:
     add("--only", nargs="*", metavar="RUN", help="train only these runs; name none to train none")
     add("--seeds", nargs="+", type=int, help="train only these of each run's seeds")
     add("--update", type=Path, metavar="PAGE", help="rewrite the tables in a Markdown page")
+    add("--cuda-device", type=int, default=-1, help="the number of a GPU (default: the processor)")
     add("--scheduler", help="the address of a Dask scheduler (default: run here)")
     session.add_include_package(parser)
     args = parser.parse_args(arguments)
@@ -42,7 +43,8 @@ def main(arguments: list[str]) -> None:
         if jobs:
             print(f"To run: {len(jobs)}, in about {_cost(jobs)} on two cores", flush=True)
             session.start(args)
-        complete = partial(running.complete, results, args.serialization_dir.expanduser())
+        workspace = args.serialization_dir.expanduser()
+        complete = partial(running.complete, results, workspace, gpu=args.cuda_device)
         with config_faults(args.name):
             for path in session.workers(args).map(complete, jobs):
                 print(f"Saved {path}", flush=True)

@@ -25,6 +25,29 @@ ETS_TEST_VERBS = "ets/naacl_flp_test_tokens/verb_tokens_test.csv"
 
 _VUA_TERMS = f"non-commercial use under the BNC Licence; the header {VUA_HEADER} goes with any copy"
 _NO_LICENCE = "no licence accompanies the copy"
+_LCC_CREDIT = "Mohler et al. 2016; balanced and split by Aghazadeh et al. 2022"
+_LCC_TERMS = "CC BY-NC-SA 4.0"
+_LCC_ENGLISH = {"train": "lcc/en/train_subset.csv.gz", "dev": "lcc/en/dev.csv"}
+_LCC_SOURCE = {"train": "lcc/source/train.csv.gz", "dev": "lcc/source/dev.csv"}
+
+
+def _lcc(language: str, parts: dict[str, str], *also_needs: str) -> Entry:
+    about = f"political web text in {language}, one span judged in each row; half are metaphors"
+    return Entry(about, _LCC_CREDIT, _LCC_TERMS, parts, also_needs)
+
+
+def _meta4xnli(language: str, code: str) -> Entry:
+    return Entry(
+        f"Meta4XNLI in {language}, every word labelled by CoMeta's strict scheme",
+        "Sanchez-Bayona and Agerri 2024",
+        "Apache-2.0",
+        {part: f"conll/meta4xnli/{code}/meta4xnli_{part}.tsv" for part in ("train", "dev")},
+    )
+
+
+def _with_own_dev(train: str, test: str) -> dict[str, str]:
+    return {"train": train, "dev": train, "test": test, "train-full": train}
+
 
 CORPORA = {
     "mohx": Entry(
@@ -85,6 +108,38 @@ CORPORA = {
         },
         (ETS_TEST_VERBS, VUA_HEADER),
     ),
+    "vua-novelty": Entry(
+        "crowd ratings, from -1 to 1, of how novel VUA's metaphorical content words are",
+        "Do Dinh, Wieland and Gurevych 2018; joined to the text by Dankers et al. 2020",
+        f"ratings CC BY 4.0; the text is for {_VUA_TERMS}",
+        dict.fromkeys(("train", "dev", "test", "train-full"), "novelty/VUA_novelty_scores.csv.gz"),
+        (ETS_CORPUS, "vua_seq/VUA_seq_formatted_val.csv", VUA_HEADER),
+    ),
+    "lcc-en": _lcc("English", _LCC_ENGLISH, _LCC_SOURCE["dev"]),
+    "lcc-es": _lcc("Spanish", {"train": "lcc/es/train.csv.gz", "dev": "lcc/es/dev.csv"}),
+    "lcc-ru": _lcc("Russian", {"train": "lcc/ru/train.csv.gz", "dev": "lcc/ru/dev.csv"}),
+    "lcc-source": Entry(
+        "the source domain of an English metaphor in each row; the domains' names are "
+        "model-labelled",
+        _LCC_CREDIT,
+        _LCC_TERMS,
+        _LCC_SOURCE,
+        tuple(_LCC_ENGLISH.values()),
+    ),
+    "cometa": Entry(
+        "Spanish, every word labelled; dev is every tenth training sentence",
+        "Sanchez-Bayona and Agerri 2022",
+        "Apache-2.0",
+        _with_own_dev("conll/cometa_train.tsv", "conll/cometa_test.tsv"),
+    ),
+    "meta4xnli-en": _meta4xnli("English", "en"),
+    "meta4xnli-es": _meta4xnli("Spanish", "es"),
+    "komet": Entry(
+        "Slovene, every word labelled; dev is every tenth training sentence",
+        "Antloga 2020; split by a third party",
+        _NO_LICENCE,
+        _with_own_dev("komet/komet_train_sentences.json.gz", "komet/komet_test_sentences.json"),
+    ),
     "sample": Entry(
         "400 short sentences for trying things out, one verb labelled in each; not a benchmark",
         "written for this package by a language model, and model-labelled",
@@ -119,10 +174,22 @@ LEXICONS = {
         {"": "lexical/wordnet_first_senses.tsv.gz"},
     ),
     "brown": Entry(
-        "the Brown corpus, for build-visibility",
+        "the Brown corpus, for build-visibility, and as unlabelled text",
         "Francis and Kucera 1964; packaged by NLTK",
         "non-commercial use",
         {"": "lexical/nltk_data/corpora/brown.zip"},
+    ),
+    "inaugural": Entry(
+        "59 inaugural addresses of United States presidents, as unlabelled text",
+        "packaged by NLTK",
+        "public domain",
+        {"": "texts/inaugural.zip"},
+    ),
+    "state-union": Entry(
+        "65 State of the Union addresses, as unlabelled text",
+        "packaged by NLTK",
+        "public domain",
+        {"": "texts/state_union.zip"},
     ),
     "stopwords": Entry(
         "NLTK's 179 English stop words, for build-visibility",

@@ -10,7 +10,7 @@ from itertools import groupby, islice, pairwise
 from metaphor_allennlp.corpora import cells
 from metaphor_allennlp.corpora.rows import LABEL_NAMES, PREDICTION_NAMES
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.errors import error_at
+from metaphor_allennlp.errors import error_at, warn
 from metaphor_allennlp.text.table import column_name
 
 _WORD_NAMES = ("word", "token", "form", "words", "tokens", "text")
@@ -180,14 +180,21 @@ def _rows(text: str, layout: Layout) -> Iterator[tuple[int, int, list[str]]]:
 
 
 def parse(text: str, layout: Layout, source: object) -> list[Sentence]:
+    """A line with a label and no word is an error, unless it is literal and one in a thousand."""
     sentences = []
+    spare = text.count("\n") // 1000
     for _, group in groupby(_rows(text, layout), key=lambda each: each[0]):
         words: list[str] = []
         targets = []
         for _, number, row in group:
             try:
                 if not _cell(row, layout.word):
-                    raise ValueError("the word is missing")
+                    if (spare := spare - 1) < 0 or cells.label_or_none(
+                        _cell(row, layout.label)
+                    ) != 0:
+                        raise ValueError("the word is missing")
+                    warn(f"{source}, line {number}: has no word, and is passed over")
+                    continue
                 label = cells.parse_label(_cell(row, layout.label))
                 pos = None if layout.pos is None else _cell(row, layout.pos).strip("_") or None
                 targets.append(Target(len(words), label, pos))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.corpora import conll, exchange, rows, shared_task
+from metaphor_allennlp.corpora import conll, exchange, komet, lcc, rows, shared_task
 from metaphor_allennlp.corpora.sentence import Sentence
 from metaphor_allennlp.errors import MetaphorError, error_at
 from metaphor_allennlp.storage import written_whole
@@ -22,6 +22,8 @@ def read_file(path: Path, predicted: bool = False) -> list[Sentence]:
     text = read_text_or_sheet(path)
     if (exported := exchange.parse(text, path)) is not None:
         return exported
+    if (keyed := komet.parse(text, path)) is not None:
+        return keyed
     if (records := json_rows(text, path)) is not None:
         return rows.parse_rows(records, path, predicted)
     number, first = next(filled_lines(text), (0, ""))
@@ -29,11 +31,13 @@ def read_file(path: Path, predicted: bool = False) -> list[Sentence]:
         raise MetaphorError(f"{path}: the file is empty")
     if shared_task.is_token_list(first):
         return shared_task.parse_token_list(text, path)
-    table = read_table(text, path, rows.is_header)
+    table = read_table(text, path, lambda names: rows.is_header(names) or lcc.is_header(names))
     if table == []:
         raise MetaphorError(f"{path}: there are no rows below the header")
     if table and shared_task.is_corpus(list(table[0][1])):
         return shared_task.parse_corpus(table, path)
+    if table and lcc.is_header(list(table[0][1])):
+        return lcc.parse(table, path)
     a_word_a_line = not table or all(_has_no_sentence(row) for _, row in table)
     if a_word_a_line and (layout := conll.find_layout(text, path, predicted)):
         return conll.parse(text, layout, path)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from metaphor_allennlp.corpora import folds, shared_task, store
+from metaphor_allennlp.corpora import folds, lcc, shared_task, store
 from metaphor_allennlp.corpora.catalogue import (
     CORPORA,
     ETS_CORPUS,
@@ -20,6 +20,7 @@ from metaphor_allennlp.corpora.sentence import Sentence
 from metaphor_allennlp.errors import MetaphorError, MetaphorWarning
 from metaphor_allennlp.storage import RESOURCES
 from metaphor_allennlp.text.decoding import read_text
+from metaphor_allennlp.text.table import read_table
 
 FOLDED = ("mohx", "trofi", "sample")
 TEST_FOLDS = "test-folds"
@@ -44,7 +45,7 @@ def read_sentences(data: str | Path) -> list[Sentence]:
         return read_file(path)
     if name in names:
         corpus, _, part = name.partition("/")
-        # Some of VUA's files are not UTF-8, which is known, and not the user's to put right.
+        # The faults of these files, such as bytes that are not UTF-8, are not the user's.
         with warnings.catch_warnings(action="ignore", category=MetaphorWarning):
             return _read_named(corpus, part)
     if path.is_dir():
@@ -96,13 +97,19 @@ def _read_named(corpus: str, part: str) -> list[Sentence]:
         number = int(fold.removeprefix("fold") or 0)
         return folds.select(rows, numbers, number, role)
 
+    if corpus.startswith("lcc-"):
+        return _lcc(corpus, part)
     if part == "dev-clean":
         return [row for row in _read_named(corpus, "dev") if row.id not in _UNANNOTATED]
-    if store.find(entry.parts[part]) is None:
+    if VUA_HEADER in entry.also_needs and store.find(entry.parts[part]) is None:
         store.fetch(VUA_HEADER)  # The corpus's terms ask that it go with every copy.
     if corpus == "vua20" and part in ("train", "dev"):
         return _vua20_without_overlap(part)
     rows = read_file(store.fetch(entry.parts[part]))
+    if corpus == "vua-novelty":
+        return _by_vua_split(rows, part)
+    if part in ("train", "dev") and entry.parts["train"] == entry.parts["dev"]:
+        return [row for number, row in enumerate(rows) if (number % 10 == 0) == (part == "dev")]
     if part == "test-verbs":
         verbs = set(read_text(store.fetch(ETS_TEST_VERBS)).split())
         return [r for r in rows if f"{r.id} {r.targets[0].index + 1}".replace(" ", "_") in verbs]
@@ -110,6 +117,32 @@ def _read_named(corpus: str, part: str) -> list[Sentence]:
         genres = {row.id: row.genre for row in _read_named("vua18", "test")}
         return [replace(row, genre=genres[row.id]) for row in rows]
     return rows
+
+
+def _by_vua_split(rows: list[Sentence], part: str) -> list[Sentence]:
+    training = {row.id for row in read_file(store.fetch(ETS_CORPUS))}
+    dev = {row.id for row in _read_named("vua18", "dev")}
+    ids = {"train": training - dev, "dev": dev, "train-full": training}
+    chosen = (r for r in rows if (r.id in ids[part] if part in ids else r.id not in training))
+    return [row for row in chosen if row.targets]
+
+
+def _lcc(corpus: str, part: str) -> list[Sentence]:
+    """A training set gives up the sentences that a dev set in its language holds too."""
+    path = store.fetch(CORPORA[corpus].parts[part])
+    if corpus == "lcc-source":
+        judged = [
+            row for name in CORPORA[corpus].also_needs for row in read_file(store.fetch(name))
+        ]
+        rows = lcc.with_domains(read_table(read_text(path), path, lcc.is_header) or [], judged)
+    else:
+        rows = read_file(path)
+    if part == "dev":
+        return rows
+    english = ("lcc-en", "lcc-source")
+    names = english if corpus in english else [corpus]
+    held_out = {row.words for name in names for row in _lcc(name, "dev")}
+    return [row for row in rows if row.words not in held_out]
 
 
 def _vua20_without_overlap(part: str) -> list[Sentence]:

@@ -13,16 +13,22 @@ class Target:
     label: int | None
     pos: str | None = None
     lemma: str | None = None
+    novelty: float | None = None
+    domain: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """One row of a file. A word that is not among `targets` was never annotated."""
+    """One row of a file. A word that is not among `targets` was never annotated.
+
+    `domain` is the source domain of one of its words, which the row need not name.
+    """
 
     words: tuple[str, ...]
     targets: tuple[Target, ...]
     id: str | None = None
     genre: str | None = None
+    domain: str | None = None
 
 
 def merge_targets(rows: Iterable[Sentence]) -> list[Sentence]:

@@ -13,6 +13,7 @@ from metaphor_allennlp.text.decoding import read_text
 from metaphor_allennlp.text.table import Row, read_table
 
 _MARK = "M_"
+_RATED = re.compile(r"(.+)_(-?[01](?:\.\d+)?)")
 _TOKEN = re.compile(r'"?([^\s,;"]+)_(\d+[a-z]?)_(\d+)"?(?:[,;\t]\s*(.*))?')
 
 
@@ -21,8 +22,12 @@ def is_corpus(names: list[str]) -> bool:
 
 
 def parse_corpus(rows: list[Row], source: object) -> list[Sentence]:
-    """Every word is a target. The test corpus has no marks at all, and so no labels."""
+    """Every word is a target. The test corpus has no marks at all, and so no labels.
+
+    In the file of novelty ratings, the targets are the rated words, such as `fatal_0.182`.
+    """
     labelled = any(_MARK in row["sentence_txt"] for _, row in rows)
+    rated = not labelled and any(re.search(r"\w_-?0\.\d", row["sentence_txt"]) for _, row in rows)
     sentences = []
     for line, row in rows:
         try:
@@ -34,6 +39,10 @@ def parse_corpus(rows: list[Row], source: object) -> list[Sentence]:
             Target(index, int(_MARK in word) if labelled else None)
             for index, word in enumerate(marked)
         )
+        if rated:
+            found = {n: match for n, word in enumerate(words) if (match := _RATED.fullmatch(word))}
+            targets = tuple(Target(n, 1, novelty=float(match[2])) for n, match in found.items())
+            words = tuple(found[n][1] if n in found else word for n, word in enumerate(words))
         sentences.append(Sentence(words, targets, f"{row['txt_id']} {row['sentence_id']}"))
     return sentences
 

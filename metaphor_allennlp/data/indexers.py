@@ -25,8 +25,14 @@ def _form_keys(word: str) -> tuple[int, int, int]:
 
 
 def word_pieces(model_name: str, words: Sequence[str]) -> list[list[int]]:
+    """The lists are shared, and must not be changed."""
+    return [_pieces(model_name, word) for word in words]
+
+
+@lru_cache(maxsize=1 << 18)
+def _pieces(model_name: str, word: str) -> list[int]:
     tokenizer = hub.load_tokenizer(model_name)
-    return split_words(tokenizer.backend_tokenizer, tokenizer.unk_token_id, words)
+    return split_words(tokenizer.backend_tokenizer, tokenizer.unk_token_id, [word])[0]
 
 
 class _VocabularyFreeIndexer(TokenIndexer):

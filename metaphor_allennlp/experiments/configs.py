@@ -57,8 +57,9 @@ def pretrained_inputs(config: Any) -> list[str]:
     """The encoders and lexicon files that a config names."""
     found: list[str] = []
     for key, value in config.items() if isinstance(config, dict) else ():
-        named = key in ("model_name", "pretrained_file") and isinstance(value, str)
-        found += [value] if named else pretrained_inputs(value)
+        if key in ("model_name", "pretrained_file") and value:
+            found += [value] if isinstance(value, str) else value
+        found += pretrained_inputs(value)
     return sorted(set(found))
 
 

@@ -1,11 +1,10 @@
 """What every detector shares: the loss, the scores, and the form of a prediction."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import torch
 from allennlp.common.checks import ConfigurationError
-from allennlp.data import Vocabulary
+from allennlp.data import DataLoader, Vocabulary
 from allennlp.models import Model
 
 from metaphor_allennlp.models.metric import MetaphorScores
@@ -27,9 +26,14 @@ def by_word(output: dict[str, Any]) -> dict[str, Any]:
 
 
 class ReadsTrainingData:
-    """A Model to which the `resumable` trainer gives the training batches before its first step."""
+    """A Model to which the `resumable` trainer gives the training data, beside its steps."""
 
-    def read_training_data(self, batches: Iterable[dict[str, Any]]) -> None:
+    def read_training_data(self, loader: DataLoader) -> None:
+        """Before the first step."""
+        raise NotImplementedError
+
+    def fit_to_weights(self, loader: DataLoader) -> None:
+        """After each epoch whose weights may be kept, for parts that no step trains."""
         raise NotImplementedError
 
 

@@ -1,23 +1,36 @@
 """EmbodiedBERT's contrasts for every word, from one encoder pass a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import torch
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
-from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.data import DataLoader, TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
+from torch.nn.functional import binary_cross_entropy_with_logits
 
+from metaphor_allennlp.data.indexers import word_pieces
 from metaphor_allennlp.lexicons.norms import by_dimension
+from metaphor_allennlp.model_files import EARLIER
+from metaphor_allennlp.models import value_losses
 from metaphor_allennlp.models.base import Metadata, ReadsTrainingData, Tagger
 from metaphor_allennlp.models.teacher import Teacher, state_of
+from metaphor_allennlp.models.value_losses import LOGITS, Outputs
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.basic_meaning import BasicMeaning
 from metaphor_allennlp.modules.contrasts import ContrastHead
+from metaphor_allennlp.modules.description import Description
 from metaphor_allennlp.modules.tuned_encoder import TunedEncoder
+from metaphor_allennlp.modules.word_values import WordValue
 from metaphor_allennlp.runtime import packed
+from metaphor_allennlp.runtime.word_values import described
+
+Sentences = Sequence[Sequence[str]]
+
+_OPTIONAL = ("word_values.", "description.")  # Weights that a `pretrained_file` may lack, or add.
 
 
 @Model.register("contrast_tagger")
@@ -27,7 +40,8 @@ class ContrastTagger(Tagger, ReadsTrainingData):
 
     Training starts from `pretrained_file`, if given: `base`, or a file from `export-model`.
     `word_features` embeds the other indexers, and a linear map of that is added to each word's
-    basic meaning.
+    basic meaning. `word_values` are further heads, by the names of their columns. `scheme` names
+    the way in which the labels draw the line, and `languages` are those that the model is for.
     """
 
     def __init__(
@@ -39,31 +53,89 @@ class ContrastTagger(Tagger, ReadsTrainingData):
         pretrained_file: str | None = None,
         word_features: TextFieldEmbedder | None = None,
         teacher: Teacher | None = None,
+        word_values: dict[str, Lazy[WordValue]] | None = None,
+        description: Lazy[Description] | None = None,
+        scheme: str | None = None,
+        languages: list[str] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.encoder = encoder
         self.basic_meaning = basic_meaning
-        self.head = head.construct(input_dim=encoder.get_output_dim())
+        width = encoder.get_output_dim()
+        self.head = head.construct(input_dim=width)
         self.word_features = word_features
         if word_features is not None:
-            widths = word_features.get_output_dim(), encoder.get_output_dim()
-            self.feature_map = torch.nn.Linear(*widths, bias=False)
+            self.feature_map = torch.nn.Linear(word_features.get_output_dim(), width, bias=False)
+        heads = {k: each.construct(input_dim=width) for k, each in (word_values or {}).items()}
+        self.word_values: Any = torch.nn.ModuleDict(heads)
+        self.description = description and description.construct(input_dim=width)
         self._teacher = teacher
         if pretrained_file is not None:
-            try:
-                self.load_state_dict(state_of(packed.load(pretrained_file)))
-            except RuntimeError as error:
-                cause = f"the weights of {pretrained_file} do not fit this model"
-                raise ConfigurationError(f"{cause}; import the config that made them") from error
+            self._start_from(pretrained_file)
 
-    def read_training_data(self, batches: Iterable[dict[str, Any]]) -> None:
+    def _start_from(self, name: str) -> None:
+        """A config that was written for an earlier model of that name starts from that one."""
+        own = self.state_dict()
+        for file in filter(None, (name, EARLIER.get(name))):
+            state = state_of(packed.load(file))
+            fitting = {k: t for k, t in state.items() if k in own and own[k].shape == t.shape}
+            if all(key.startswith(_OPTIONAL) for key in (own | state).keys() - fitting.keys()):
+                self.load_state_dict(own | fitting)
+                return
+        cause = f"the weights of {name} do not fit this model"
+        raise ConfigurationError(f"{cause}; import the config that made them")
+
+    def read_training_data(self, loader: DataLoader) -> None:
         self.basic_meaning.read_training_data(
             (_words(b["metadata"]), _literal(b["tokens"], b["tags"], b["annotated"]))
-            for b in batches
+            for b in loader
         )
         if self._teacher is not None:
-            self._teacher.read_training_data(_words(batch["metadata"]) for batch in batches)
+            self._teacher.read_training_data(_all_words(loader), self._device)
+
+    @torch.no_grad()
+    def fit_to_weights(self, loader: DataLoader) -> None:
+        if (description := self.description) is not None:
+            description.fit(
+                _all_words(loader),
+                lambda batch: self._encode(*self._pieces(batch), description.layer)[-1],
+                self.basic_meaning,
+            )
+
+    @property
+    def _device(self) -> torch.device:
+        return self.head.output.weight.device
+
+    def _pieces(self, sentences: Sentences) -> tuple[list[list[int]], torch.Tensor]:
+        split = word_pieces(self.encoder.model_name, list(chain(*sentences)))
+        edges = pairwise(accumulate(map(len, sentences), initial=0))
+        counts = torch.tensor(list(map(len, split)), device=self._device)
+        return [list(chain(*split[start:end])) for start, end in edges], counts
+
+    def _encode(
+        self, ids: list[list[int]], counts: torch.Tensor, layer: int | None = None
+    ) -> tuple[torch.Tensor, ...]:
+        """For each word, its sentence's vector, its own, and its own at any `layer`."""
+        encoded = self.encoder(ids, also_layer=layer)
+        own, whole = (pieces.mean_of_pieces(torch.cat(each), counts) for each in encoded)
+        width = self.encoder.get_output_dim()
+        return whole[:, :width], *own.split(width, 1)
+
+    def _outputs(
+        self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
+    ) -> Outputs:
+        with self.encoder.autocast():
+            logits = self.head(sentence, contextual, basic).unsqueeze(1)
+        return {LOGITS: logits} | {name: h(contextual) for name, h in self.word_values.items()}
+
+    @torch.no_grad()
+    def outputs_for(self, sentences: Sentences) -> Outputs:
+        """What every head gives, as numbers, for the words of the sentences in order."""
+        if self.word_features is not None:
+            raise ConfigurationError("a model with word_features cannot be a teacher")
+        sentence, contextual = self._encode(*self._pieces(sentences))
+        return self._outputs(sentence, contextual, self.basic_meaning(sentences))
 
     def forward(
         self,
@@ -75,10 +147,11 @@ class ContrastTagger(Tagger, ReadsTrainingData):
         """`tags` and `annotated` are (batch, words), as are the `scores` and `tags` returned."""
         counts = tokens["pieces"]["piece_counts"]
         mask = counts > 0
-        encoded = self.encoder(pieces.unpadded(tokens["pieces"]["piece_ids"], counts))
-        contextual, sentence = (pieces.mean_of_pieces(torch.cat(e), counts[mask]) for e in encoded)
+        ids = pieces.unpadded(tokens["pieces"]["piece_ids"], counts)
+        layer = self.description.layer if self.description and not self.training else None
+        sentence, contextual, *middle = self._encode(ids, counts[mask], layer)
         basic = torch.zeros_like(contextual)
-        if self.head.uses_basic_meaning:
+        if self.head.uses_basic_meaning or middle:
             literal = None
             if self.training and tags is not None and annotated is not None:
                 literal = _literal(tokens, tags, annotated)
@@ -87,31 +160,55 @@ class ContrastTagger(Tagger, ReadsTrainingData):
         if self.word_features is not None:
             others = {name: tensors for name, tensors in tokens.items() if name != "pieces"}
             enriched = basic + self.feature_map(self.word_features(others)[mask])
-        with self.encoder.autocast():
-            flat_logits = self.head(sentence, contextual, enriched)
-        logits = flat_logits.new_zeros(mask.shape).masked_scatter(mask, flat_logits)
-        lengths = mask.sum(1).tolist()
+        outputs = self._outputs(sentence, contextual, enriched)
+        logits = contextual.new_zeros(mask.shape).masked_scatter(mask, outputs[LOGITS])
         output = self._output(logits, mask, metadata, tags, annotated)
-        if self.training and self._teacher is not None:
-            output["loss"] = self._teacher.blend(output["loss"], flat_logits, _words(metadata))
-        return output | {
-            "contextual_vectors": contextual.detach().split(lengths),
-            "basic_vectors": basic.split(lengths),
-        }
+        if self.training:
+            output["loss"] = self._whole_loss(output["loss"], outputs, metadata)
+        lengths = [len(words) for words in _words(metadata)]
+        vectors = {"contextual": (middle or [contextual])[0], "basic": basic}
+        kept = {f"{k}_vectors": each for k, each in vectors.items()}
+        kept |= {f"{name}_outputs": outputs[name] for name in self.word_values}
+        return output | {key: each.detach().split(lengths) for key, each in kept.items()}
+
+    def _whole_loss(self, loss: torch.Tensor, outputs: Outputs, metadata: Metadata) -> torch.Tensor:
+        loss = sum(value_losses.from_data(self.word_values, outputs, metadata), loss)
+        if self._teacher is None:
+            return loss
+        taught = self._teacher.outputs(_words(metadata), loss.device)
+        imitation = binary_cross_entropy_with_logits(outputs[LOGITS], taught[LOGITS].sigmoid())
+        imitation = sum(value_losses.from_teacher(self.word_values, outputs, taught), imitation)
+        return torch.lerp(loss, imitation, self._teacher.share)
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
         readable = super().make_output_human_readable(output_dict)
-        contextual, basic = (
-            torch.cat(output_dict[f"{k}_vectors"]) for k in ("contextual", "basic")
+        vectors = (torch.cat(output_dict[f"{k}_vectors"]) for k in ("contextual", "basic"))
+        columns: dict[str, list[Any]] = {
+            key: by_dimension(values.tolist()) for key, values in self._explained(*vectors).items()
+        }
+        for name, head in self.word_values.items():
+            if not head.training_only:
+                outputs = torch.cat(output_dict[f"{name}_outputs"]).cpu().numpy()
+                columns |= head.columns(name, outputs)
+        edges = list(pairwise(accumulate(map(len, readable["words"]), initial=0)))
+        return readable | {k: [each[a:b] for a, b in edges] for k, each in columns.items()}
+
+    def _explained(self, contextual: torch.Tensor, basic: torch.Tensor) -> dict[str, Any]:
+        if self.description is None:
+            return self.head.explain(contextual, basic)
+        found = self.description.basic(basic), self.description.in_context(contextual)
+        values = described(
+            found[0].cpu().numpy(), found[1].cpu().numpy(), self.description.own_share
         )
-        lengths = [len(words) for words in readable["words"]]
-        for key, values in self.head.explain(contextual, basic).items():
-            readable[key] = [by_dimension(rows.tolist()) for rows in values.split(lengths)]
-        return readable
+        return dict(zip(("basic", "contextual"), values, strict=True))
 
 
 def _words(metadata: Metadata) -> list[list[str]]:
     return [sentence["words"] for sentence in metadata]
+
+
+def _all_words(loader: DataLoader) -> list[list[str]]:
+    return _words([instance["metadata"] for instance in loader.iter_instances()])
 
 
 def _literal(tokens: TextFieldTensors, tags: torch.Tensor, annotated: torch.Tensor) -> torch.Tensor:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 import torch
@@ -20,6 +20,8 @@ from metaphor_allennlp.text.languages import language_named
 from metaphor_allennlp.text.normalising import lookup_key
 
 Sentences = Sequence[Sequence[str]]
+
+_KEPT, _KEPT_IN_USE = 150_000, 5000  # Words whose vectors stay in memory.
 
 
 class BasicMeaning(torch.nn.Module, Registrable):
@@ -40,12 +42,23 @@ class WordAlone(BasicMeaning):
 
     def __init__(self, model_name: str, precision: str = "auto", layer: int = -1) -> None:
         super().__init__()
-        self.encoder = FrozenEncoder(model_name, layers=[layer], precision=precision)
+        # Layer 0 is made sooner than it is read from the cache.
+        self.encoder = FrozenEncoder(model_name, [layer], precision=precision, cache=layer != 0)
+        self._known: dict[str, torch.Tensor] = {}
 
     def forward(self, sentences: Sentences, literal: torch.Tensor | None = None) -> torch.Tensor:
-        words = [lookup_key(word) for sentence in sentences for word in sentence]
-        places = {word: place for place, word in enumerate(dict.fromkeys(words))}
-        return self._encode([[word] for word in places])[[places[word] for word in words]]
+        words = [word for sentence in sentences for word in sentence]
+        keys = {word: lookup_key(word) for word in dict.fromkeys(words)}
+        limit = _KEPT_IN_USE if self._device.type == "cpu" and not self.training else _KEPT
+        if len(self._known) > limit or any(
+            v.device != self._device for v in islice(self._known.values(), 1)
+        ):
+            self._known = {}
+        if new := [key for key in dict.fromkeys(keys.values()) if key not in self._known]:
+            self._known |= zip(new, self._encode([[key] for key in new]), strict=True)
+        places = {word: place for place, word in enumerate(keys)}
+        distinct = torch.stack([self._known[key] for key in keys.values()])
+        return distinct[torch.tensor([places[word] for word in words], device=self._device)]
 
     def _encode(self, sentences: Sentences) -> torch.Tensor:
         words = [word for sentence in sentences for word in sentence]

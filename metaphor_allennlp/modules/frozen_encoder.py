@@ -76,9 +76,11 @@ class FrozenEncoder(TokenEmbedder):
         flat = {n: torch.from_numpy(each) for n, each in enumerate(found) if each is not None}
         missing = [index for index in range(len(ids)) if index not in flat]
         encoded = self._encode([ids[index] for index in missing], dtype, device)
-        for index, vectors in zip(missing, encoded, strict=True):
+        if missing:
+            sizes = torch.tensor([count for index in missing for count in counts[index]])
             # Rounding here makes a run with no cache, a cold one and a warm one agree.
-            flat[index] = pieces.mean_of_pieces(vectors.cpu(), torch.tensor(counts[index])).half()
+            means = pieces.mean_of_pieces(torch.cat(encoded).cpu(), sizes).half()
+            flat |= zip(missing, means.split([len(counts[n]) for n in missing]), strict=True)
         if self._cache and missing:
             self._cache.put({keys[index]: flat[index].numpy() for index in missing})
         sentences = [flat[index].view(-1, self._bands, self._dim) for index in range(len(ids))]
@@ -107,4 +109,6 @@ class FrozenEncoder(TokenEmbedder):
             layers = torch.stack([states[layer] for layer in self.layers])
             return torch.cat([b.float().mean(0) for b in layers.tensor_split(self._bands)], -1)
 
-        return pieces.encode_in_windows(sentences, encode, self._window, _PIECES_PER_PASS)[0]
+        return pieces.encode_in_windows(sentences, encode, self._window, _PIECES_PER_PASS, device)[
+            0
+        ]

@@ -1,27 +1,45 @@
 """Between word pieces and words on torch, for sentences of any length."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 import torch
 
 from metaphor_allennlp.runtime.pieces import Passes, Spans
 
+_PIECES_PER_PASS_ON_A_GPU = 8192
+
 
 def encode_in_windows(
-    sentences: list[list[int]], encode: Callable[[Spans], torch.Tensor], size: int, budget: int
+    sentences: list[list[int]],
+    encode: Callable[[Spans], torch.Tensor],
+    size: int,
+    budget: int,
+    device: torch.device,
 ) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
     """Run `encode`, which adds the special pieces, on passes of about `budget` padded pieces.
 
     Returns two (pieces, dim) tensors a sentence: the vector of each piece, and the vector that
     stands for its whole window.
     """
-    passes = Passes(sentences, size, budget)
-    encoded = passes.by_sentence(list(map(encode, passes.spans)))
-    return (
-        [torch.cat([kept for kept, _ in windows]) for windows in encoded],
-        [torch.cat([whole.expand_as(kept) for kept, whole in windows]) for windows in encoded],
-    )
+    passes = Passes(sentences, size, budget if device.type == "cpu" else _PIECES_PER_PASS_ON_A_GPU)
+    outputs = list(map(encode, passes.spans))
+    # Row numbers are sliced in place of the vectors, which one operation then gathers.
+    numbered, done = [], 0
+    for count, width, _ in (output.shape for output in outputs):
+        numbered.append([range(done + n * width, done + (n + 1) * width) for n in range(count)])
+        done += count * width
+    windows = list(chain(*passes.by_sentence(numbered)))
+    own = [row for kept, _ in windows for row in kept]
+    whole = [first for kept, first in windows for _ in kept]
+    flat = torch.cat([output.flatten(0, 1) for output in outputs])
+    lengths = list(map(len, sentences))
+
+    def gathered(rows: list[int]) -> list[torch.Tensor]:
+        return list(flat.index_select(0, torch.tensor(rows, device=device)).split(lengths))
+
+    return gathered(own), gathered(whole)
 
 
 def encoder_inputs(

@@ -67,11 +67,15 @@ class TunedEncoder(torch.nn.Module, FromParams):
         return hub.autocast(self._precision, self.transformer.device)
 
     def forward(
-        self, sentences: list[list[int]], added: list[torch.Tensor] | None = None
+        self,
+        sentences: list[list[int]],
+        added: list[torch.Tensor] | None = None,
+        also_layer: int | None = None,
     ) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
         """Encode piece ids, adding any (pieces, dim) `added` vectors to their embeddings.
 
         Returns two (pieces, dim) tensors a sentence: each piece's vector, and its sentence's.
+        With `also_layer`, each is twice as wide, and ends with the vector at that layer.
         """
         tokenizer = hub.load_tokenizer(self.model_name)
 
@@ -82,12 +86,18 @@ class TunedEncoder(torch.nn.Module, FromParams):
                 extra = pad_sequence([added[row][span] for row, span in spans], batch_first=True)
                 embedded = self.transformer.get_input_embeddings()(inputs.pop("input_ids"))
                 inputs["inputs_embeds"] = embedded + torch.nn.functional.pad(extra, (0, 0, 1, 1))
-            return self.transformer(**inputs).last_hidden_state.float()
+            output = self.transformer(**inputs, output_hidden_states=also_layer is not None)
+            if also_layer is None:
+                return output.last_hidden_state.float()
+            return torch.cat(
+                [output.last_hidden_state, output.hidden_states[also_layer]], -1
+            ).float()
 
         self._round_adapted()
         budget = _PIECES_PER_PASS if self.training else _PIECES_PER_PASS_IN_USE
         with self.autocast():
-            return pieces.encode_in_windows(sentences, encode, self.window, budget)
+            device = self.transformer.device
+            return pieces.encode_in_windows(sentences, encode, self.window, budget, device)
 
 
 def _add_adapters(transformer: Any, rank: int) -> list[Any]:

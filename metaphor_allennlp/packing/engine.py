@@ -57,7 +57,8 @@ class TorchEngine:
 def _columns(output: dict, length: int, explain: bool) -> Columns:
     """The scores, and whatever else the prediction lists for each word."""
     listed = {k: v for k, v in output.items() if isinstance(v, list) and len(v) == length}
-    values = {key: each for key, each in listed.items() if explain and key not in _NOT_VALUES}
+    left_out = _NOT_VALUES if explain else (*_NOT_VALUES, "basic", "contextual")
+    values = {key: each for key, each in listed.items() if key not in left_out}
     return {"scores": output["scores"], **values}
 
 

@@ -25,6 +25,10 @@ class Run:
     `probes` are sentences, each with a `target`, for which the whole prediction is kept.
     `carry` maps more data to score to the data whose marks it takes. `starts_from` has the `name`
     and the `config` of a run whose folder is the model's `pretrained_file`.
+
+    `heads` maps data to the head that judges it, if that is not the model's own score, and
+    `baselines` maps it to the training data of its list of words. `values` maps each value to
+    score, such as `novelty`, to its data.
     """
 
     name: str
@@ -38,6 +42,9 @@ class Run:
     probes: list[dict[str, str]] = field(default_factory=list)
     carry: dict[str, str] = field(default_factory=dict)
     starts_from: dict[str, Any] | None = None
+    heads: dict[str, str] = field(default_factory=dict)
+    baselines: dict[str, str] = field(default_factory=dict)
+    values: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def recipe(self) -> dict[str, Any]:
@@ -55,7 +62,9 @@ class Run:
         """Whether the result has every data set and probe for which the model itself is needed."""
         probed = [(each["sentence"], each["target"]) for each in result.get("probes", [])]
         asked = [(each["sentence"], each["target"]) for each in self.probes]
-        return set(self.score_on) <= result["scores"].keys() and asked in ([], probed)
+        scored = set(self.score_on) <= result["scores"].keys()
+        valued = self.values.keys() <= result.get("values", {}).keys()
+        return scored and valued and asked in ([], probed)
 
 
 def _config_digest(config: Any) -> str:

@@ -17,21 +17,23 @@ from metaphor_allennlp.evaluation.gold import Word, read_words, scored_words
 from metaphor_allennlp.experiments import configs, cross_validation, fold_predictions, runs
 from metaphor_allennlp.experiments.word_predictions import predict_words
 from metaphor_allennlp.packing import archives
+from metaphor_allennlp.reproduction import word_values
 from metaphor_allennlp.reproduction.results import FORMAT, Results, Run
 from metaphor_allennlp.reproduction.token_sets import carried_over
+from metaphor_allennlp.runtime.word_values import sigmoid
 from metaphor_allennlp.storage import format_stamp, write_json
 
 _THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7)
 
 
-def complete(results: Results, workspace: Path, job: tuple[Run, int]) -> Path:
+def complete(results: Results, workspace: Path, job: tuple[Run, int], gpu: int = -1) -> Path:
     """Goes on from what an earlier try left in `workspace`. Returns the result's file."""
     run, seed = job
     result = results.stored(run, seed)
     if result is None or not run.is_predicted_in(result):
         # A stored model's earlier scores still hold. One that is trained again may differ.
         kept = result["scores"] if result and run.model else {}
-        result = _predicted(results, workspace, run, seed, kept)
+        result = _predicted(results, workspace, run, seed, kept, gpu)
     for data, source in run.carry.items():
         words, marked = read_words(data), read_words(source)
         marks = predictions.read_labels(results.labels_path(run, seed, source), marked)
@@ -43,34 +45,46 @@ def complete(results: Results, workspace: Path, job: tuple[Run, int]) -> Path:
 
 
 def _predicted(
-    results: Results, workspace: Path, run: Run, seed: int, kept: dict[str, Any]
+    results: Results, workspace: Path, run: Run, seed: int, kept: dict[str, Any], gpu: int
 ) -> dict[str, Any]:
     folder = workspace / f"{run.name}-seed{seed}"
     result: dict[str, Any] = {**format_stamp(FORMAT), "table": run.table, "run": run.name}
     result |= {"seed": seed, **run.recipe}
+    device = torch.device("cpu" if gpu < 0 else gpu)
     result["machine"] = {
-        "architecture": platform.machine(),
-        "precision": str(hub.choose_dtype("auto", torch.device("cpu"))).removeprefix("torch."),
+        "architecture": platform.machine() if gpu < 0 else torch.cuda.get_device_name(gpu),
+        "precision": str(hub.choose_dtype("auto", device)).removeprefix("torch."),
     }
+
+    def placed(config: configs.Config) -> configs.Config:
+        on_gpu = {"trainer": config["trainer"] | {"cuda_device": gpu}} if gpu >= 0 else {}
+        return configs.seeded(config, seed) | on_gpu
+
     if run.config is not None:
-        config = configs.seeded(run.config, seed)
+        config = placed(run.config)
         if run.starts_from:
             first = workspace / f"{run.starts_from['name']}-seed{seed}"
-            runs.train_or_resume(configs.seeded(run.starts_from["config"], seed), first)
+            runs.train_or_resume(placed(run.starts_from["config"]), first)
             config["model"] = config["model"] | {"pretrained_file": os.path.relpath(first)}
         result["metrics"] = _train(config, run.folds, folder)
 
     result["scores"] = kept
     gold = {data: read_words(data) for data in run.score_on if data not in result["scores"]}
     predicted = None
-    if run.folds is None and (run.score_on or run.probes):
-        archive = archives.load(run.model or folder)
+    if run.folds is None and (run.score_on or run.probes or run.values):
+        archive = archives.load(run.model or folder, cuda_index=gpu)
         result["probes"] = _probed(archive, run.probes)
-        predicted = iter(predict_words(archive, [word for each in gold.values() for word in each]))
+        for name, data in run.values.items():
+            found = word_values.score(archive, name, data, results.labels_path(run, seed, name))
+            result.setdefault("values", {})[name] = found
+        own = [word for data, words in gold.items() if data not in run.heads for word in words]
+        predicted = iter(predict_words(archive, own))
     for data, words in gold.items():
         more: dict[str, Any] = {}
         if predicted is None:
             labels = predictions.read_labels(folder / fold_predictions.FILE_NAME, words)
+        elif data in run.heads:
+            labels, more = _labels(_judged_by(archive, run.heads[data], words), data, words)
         else:
             labels, more = _labels(list(islice(predicted, len(words))), data, words)
         predictions.write_labels(results.labels_path(run, seed, data), words, labels)
@@ -86,6 +100,12 @@ def _train(config: configs.Config, folds: dict[str, Any] | None, folder: Path) -
     return cross_validation.cross_validate(config, folder, **folds)
 
 
+def _judged_by(archive: Archive, head: str, words: list[Word]) -> list[dict[str, Any]]:
+    found = sigmoid(word_values.head_outputs(archive.model, head, words)[:, 0]).tolist()
+    threshold = archive.model.word_values[head].threshold
+    return [{"score": score, "label": int(score >= threshold)} for score in found]
+
+
 def _labels(found: list[Any], data: str, words: list[Word]) -> tuple[list[int], dict[str, Any]]:
     """Other thresholds are scored on dev data alone, so that none can be chosen on test data."""
     by_threshold = {}
@@ -97,9 +117,10 @@ def _labels(found: list[Any], data: str, words: list[Word]) -> tuple[list[int], 
 
 def _scored(run: Run, data: str, words: list[Word], labels: list[int]) -> dict[str, Any]:
     found = {"signature": report.signature(data, words), **report.scored(words, labels)}
-    if "/dev" in data:
+    if "/dev" in data and data not in run.baselines:
         return found
-    train = (run.config or {}).get("train_data_path") if training_part(data) else None
+    own = (run.config or {}).get("train_data_path") if training_part(data) else None
+    train = run.baselines.get(data, own)
     return found | report.details(words, labels, read_sentences(train) if train else None)
 
 

@@ -72,35 +72,38 @@ def _markdown(header: list[str], rows: Iterable[list[str]]) -> str:
 
 
 def _scores(part: Part, runs: dict[str, Run], results: Results) -> str:
-    """A row has `published` figures or a `run`. A column has the `path` of a value in a result."""
+    """A row has `published` figures or a `run`. A column has the `path` of a value in a result.
+
+    A row's `within` goes before the last step of each path, to show a run's baseline.
+    """
     rows = []
     for row in part["rows"]:
         if "run" not in row:
             rows.append([row["name"], "published", *row["published"]])
         elif found := list(results.find(runs[row["run"]]).values()):
-            cells = (_cell(found, column) for column in part["columns"])
-            rows.append([row["name"], str(len(found)), *cells])
+            cells = (_cell(found, column, row.get("within", [])) for column in part["columns"])
+            rows.append([row["name"], "" if "within" in row else str(len(found)), *cells])
         else:
             rows.append([row["name"], _NOT_RUN])
     return _markdown(["", "Seeds", *(column["name"] for column in part["columns"])], rows)
 
 
-def _cell(found: list[dict[str, Any]], column: dict[str, Any]) -> str:
+def _cell(found: list[dict[str, Any]], column: dict[str, Any], within: list[str]) -> str:
     """The mean over seeds, of the value and of each end of its interval."""
     *parents, key = column["path"]
-    for parent in parents:
+    for parent in (*parents, *within):
         found = [each.get(parent, {}) for each in found]
     if any(key not in each for each in found):
         return ""
 
     def shown(values: Iterable[float]) -> str:
         mean = statistics.mean(values)
-        return f"{mean:.3f}" if column.get("raw") else f"{100 * mean:.1f}"
+        return f"{mean:.{column.get('digits', 3)}f}" if column.get("raw") else f"{100 * mean:.1f}"
 
     cell = shown(each[key] for each in found)
     if column.get("interval") and f"{key}_interval" in found[0]:
         ends = zip(*(each[f"{key}_interval"] for each in found), strict=True)
-        cell += " ({}–{})".format(*map(shown, ends))
+        cell += (" ({} to {})" if column.get("raw") else " ({}–{})").format(*map(shown, ends))
     return cell
 
 

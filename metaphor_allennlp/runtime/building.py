@@ -67,6 +67,8 @@ class Builder:
                 yield f"{part}-table", weights[TABLE].astype("float16")
         yield "prepare", backend.compiled(*graphs.prepare(design, trained, width))
         yield "decide", backend.compiled(*graphs.decide(design, trained, width))
+        if design.heads:
+            yield "heads", backend.compiled(*graphs.heads(design, trained, width), exact=True)
         yield "output", graphs.output_layer(trained)
 
     def _encoder(self, part: str, ranges: Arrays) -> numpy.ndarray:
@@ -74,6 +76,12 @@ class Builder:
             largest = rounding.largest_weight()
             return rounding.int8_linear(inputs, weight, bias, ranges[f"{part}.{name}"], largest)
 
-        ends = graphs.encoder(self._weights[part], self._depths[part], rounded)
+        probe = None
+        if part == "sentences" and (description := self._design.description):
+            probe = (
+                description["layer"],
+                *graphs.layer(self._model.weights, "description.in_context"),
+            )
+        ends = graphs.encoder(self._weights[part], self._depths[part], rounded, probe)
         backend.release_memory()
         return backend.compiled(*ends)

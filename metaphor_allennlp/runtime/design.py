@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from metaphor_allennlp.runtime.word_values import DECODERS
 from metaphor_allennlp.traits import Traits, traits_of
 
 # What each contrast's linear layer reads, in order. A `_values` is the sensorimotor projection.
@@ -14,6 +15,8 @@ CONTRASTS = {
 ACTIVATIONS = ("linear", "gelu", "relu", "tanh")
 
 _TRAINING = ("pretrained_file", "teacher", "initializer", "regularizer")
+_VALUES = ("word_values", "description")
+_USE = ("threshold", "scheme", "languages")
 _LOSS = ("metaphor_weight", "unannotated_weight")
 
 
@@ -24,6 +27,8 @@ class Design:
     contrasts: list[str]
     activation: str
     traits: Traits
+    heads: dict[str, dict[str, Any]]  # The settings of those that give a column.
+    description: dict[str, Any] | None
     undo_mojibake: bool
 
 
@@ -36,7 +41,7 @@ def design_of(config: dict[str, Any]) -> Design | None:
 
 
 def _read(config: dict[str, Any]) -> Design | None:
-    parts = ("encoder", "basic_meaning", "head", "threshold", *_TRAINING, *_LOSS)
+    parts = ("encoder", "basic_meaning", "head", *_VALUES, *_USE, *_TRAINING, *_LOSS)
     model = _part(config["model"], "contrast_tagger", *parts)
     reader = config.get("validation_dataset_reader") or config["dataset_reader"]
     reader = _part(reader, "metaphor_sequence", "token_indexers", "leave_out", "language")
@@ -47,11 +52,14 @@ def _read(config: dict[str, Any]) -> Design | None:
     head = _part(model["head"], None, "contrasts", "hidden_dim", "activation", "dropout", "two_way")
     contrasts = [each if isinstance(each, str) else each["type"] for each in head["contrasts"]]
     activation = head.get("activation") or "linear"
+    heads = {k: h for k, h in model.get("word_values", {}).items() if not h.get("training_only")}
+    description = model.get("description")
     if not (
         encoder["model_name"] == basic["model_name"] == indexer["model_name"]
         and set(contrasts) <= CONTRASTS.keys()
         and set(contrasts) - {"spv"}
         and activation in ACTIVATIONS
+        and all(head["type"] in DECODERS for head in heads.values())
     ):
         return None
     return Design(
@@ -60,6 +68,8 @@ def _read(config: dict[str, Any]) -> Design | None:
         contrasts,
         activation,
         traits_of(config),
+        heads,
+        description and {"layer": description["layer"], "share": description.get("own_share", 0.5)},
         indexer.get("mend", False),
     )
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 import safetensors
 
-from metaphor_allennlp.encoder_files import WEIGHTS
+from metaphor_allennlp.encoder_files import SCALE, WEIGHTS
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.runtime.backend import FastPathError
 from metaphor_allennlp.runtime.packed import Arrays
@@ -68,6 +68,8 @@ class EncoderWeights:
             raise MetaphorError(f"encoder {self._folder}: its weights lack {name}")
         path, key = self._places[name]
         with safetensors.safe_open(path, "numpy", backend="pread") as file:
+            if name + SCALE in self._places:
+                return file.get_tensor(key) * file.get_tensor(key + SCALE)
             if (kind := file.get_slice(key).get_dtype()) not in ("F16", "F32", "F64"):
                 raise FastPathError(f"NumPy cannot read the {kind} weights of {path}")
             return file.get_tensor(key)

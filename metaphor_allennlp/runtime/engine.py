@@ -14,6 +14,7 @@ from metaphor_allennlp.runtime.backend import Graph, in_parallel, release_memory
 from metaphor_allennlp.runtime.embedding import Embedding
 from metaphor_allennlp.runtime.packed import Arrays
 from metaphor_allennlp.runtime.pieces import Passes, Spans
+from metaphor_allennlp.runtime.word_values import DECODERS, Columns, described, sigmoid
 from metaphor_allennlp.text.normalising import lookup_key, without_mojibake
 from metaphor_allennlp.traits import Traits
 from metaphor_allennlp.vector_cache import VectorCache
@@ -39,7 +40,8 @@ class Int8Engine:
             for key in ("sentences", "words")
         }
         self._graphs = {key: Graph(parts[key]) for key in (*self._embeddings, "prepare", "decide")}
-        self._output = parts["output"]
+        self._heads = Graph(parts["heads"], exact=True) if "heads" in parts else None
+        self._output, self._width = parts["output"], parts["words-table"].shape[1]
         self._name = f"{name} {self._about['revision']}"
         self._cache = VectorCache()
 
@@ -48,7 +50,7 @@ class Int8Engine:
         encoder = self._about["encoder"]
         return is_pinned(encoder) or encoder_revision(encoder) == self._about["revision"]
 
-    def __call__(self, sentences: list[list[str]], explain: bool) -> list[dict[str, list[Any]]]:
+    def __call__(self, sentences: list[list[str]], explain: bool) -> list[Columns]:
         release_memory()
         words = list(dict.fromkeys(chain(*sentences)))
         forms = list(map(without_mojibake, words)) if self._about["undo_mojibake"] else words
@@ -57,25 +59,41 @@ class Int8Engine:
         encoded = self._encode("sentences", ids)
         basic = dict(zip(words, self._basic_meanings(list(map(lookup_key, words))), strict=True))
 
-        def decide(group: slice) -> list[numpy.ndarray]:
+        def decide(group: slice) -> Columns:
             flat, windows = list(chain(*sentences[group])), list(chain(*encoded[group]))
             counts = [len(split[word]) for word in flat]
             in_context = [vectors for vectors, _ in windows]
             whole = [numpy.broadcast_to(first, vectors.shape) for vectors, first in windows]
-            means = (_means(numpy.concatenate(each), counts) for each in (whole, in_context))
+            sentence, own = (_means(numpy.concatenate(e), counts) for e in (whole, in_context))
             known = numpy.stack([basic[word] for word in flat]).astype(numpy.float32)
-            share, basic_values = numpy.hsplit(known, [len(self._output) - 1])
-            hidden, *values = self._graphs["decide"](*means, share)
-            logits = (hidden * self._output[:-1]).sum(1) + self._output[-1]
-            scores = numpy.exp(-numpy.logaddexp(0, -logits))
-            return [scores, *([basic_values, *values] if values and explain else [])]
+            return self._columns(sentence, own, known, explain)
 
-        outputs = zip(*in_parallel(decide, _groups(sentences)), strict=True)
-        scores, *values = (numpy.concatenate(parts).tolist() for parts in outputs)
-        columns = {"scores": scores}
-        columns |= zip(("basic", "contextual"), map(by_dimension, values), strict=False)
+        groups = in_parallel(decide, _groups(sentences))
+        columns = {key: list(chain(*(group[key] for group in groups))) for key in groups[0]}
         edges = pairwise(accumulate(map(len, sentences), initial=0))
         return [{key: each[start:end] for key, each in columns.items()} for start, end in edges]
+
+    def _columns(
+        self, sentence: numpy.ndarray, own: numpy.ndarray, known: numpy.ndarray, explain: bool
+    ) -> Columns:
+        """Each array has a row a word: from its sentence, from its place there, and from itself."""
+        contextual, probed = numpy.hsplit(own, [self._width])
+        share, basic = numpy.hsplit(known, [len(self._output) - 1])
+        hidden, *values = self._graphs["decide"](sentence[:, : self._width], contextual, share)
+        logits = (hidden * self._output[:-1]).sum(1) + self._output[-1]
+        columns = {"scores": sigmoid(logits).tolist()}
+        outputs = self._heads(contextual) if self._heads else ()
+        for (name, head), numbers in zip(self._about["heads"].items(), outputs, strict=True):
+            columns |= DECODERS[head["type"]](name, numbers, **head)
+        description = self._about["description"]
+        if explain and (description or values):
+            both = (
+                described(basic, probed, description["share"]) if description else [basic, *values]
+            )
+            columns |= zip(
+                ("basic", "contextual"), (by_dimension(e.tolist()) for e in both), strict=True
+            )
+        return columns
 
     def _encode(self, part: str, ids: list[list[int]]) -> list[list[tuple]]:
         def encode(spans: Spans) -> numpy.ndarray:

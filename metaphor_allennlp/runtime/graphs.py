@@ -13,12 +13,15 @@ from metaphor_allennlp.runtime.rounding import constant, linear, vectors_input
 
 # Takes a name for the layer, its input, its weight and its bias.
 Linear = Callable[[str, Any, numpy.ndarray, numpy.ndarray], Any]
+Probe = tuple[int, numpy.ndarray, numpy.ndarray]  # A layer, and a weight and a bias that read it.
 Ends = tuple[list[Any], list[Any]]  # A graph's inputs and outputs.
 
 
-def encoder(weights: EncoderWeights, depth: int, make_linear: Linear) -> Ends:
+def encoder(
+    weights: EncoderWeights, depth: int, make_linear: Linear, probe: Probe | None = None
+) -> Ends:
     """From (rows, pieces, width) embeddings and a (rows, 1, 1, pieces) mask, which is added to the
-    attention's scores, to the vectors after `depth` layers."""
+    attention's scores, to the vectors after `depth` layers. Each ends with any `probe`'s values."""
     ops = backend.openvino().opset13
     width, heads = weights.config["hidden_size"], weights.config["num_attention_heads"]
     embeddings, mask = vectors_input(3, width), ops.parameter([-1, 1, 1, -1], numpy.float32)
@@ -51,12 +54,16 @@ def encoder(weights: EncoderWeights, depth: int, make_linear: Linear) -> Ends:
         return ops.reshape(mixed, numpy.array([0, 0, width]), True)
 
     hidden = normed(embeddings, "embeddings.LayerNorm")
+    layers = [hidden]
     for name in (f"encoder.layer.{number}" for number in range(depth)):
         change = dense(attended(hidden, f"{name}.attention.self"), f"{name}.attention.output.dense")
         hidden = normed(ops.add(change, hidden), f"{name}.attention.output.LayerNorm")
         wide = ops.gelu(dense(hidden, f"{name}.intermediate.dense"), "erf")
         change = dense(wide, f"{name}.output.dense")
         hidden = normed(ops.add(change, hidden), f"{name}.output.LayerNorm")
+        layers.append(hidden)
+    if probe:
+        hidden = ops.concat([hidden, linear(layers[probe[0]], *probe[1:])], 2)
     return [embeddings, mask], [hidden]
 
 
@@ -67,6 +74,11 @@ def prepare(design: Design, weights: Arrays, width: int) -> Ends:
     """
     basic = vectors_input(2, width)
     share, values = _hidden_share(design, weights, width, {"basic": basic})
+    if design.description:
+        hidden = linear(basic, *layer(weights, "description.basic.0"))
+        values = [
+            linear(backend.openvino().opset13.relu(hidden), *layer(weights, "description.basic.2"))
+        ]
     return [basic], [share, *values]
 
 
@@ -81,6 +93,18 @@ def decide(design: Design, weights: Arrays, width: int) -> Ends:
     if design.activation != "linear":
         hidden = getattr(ops, design.activation)(hidden, *["erf"] * (design.activation == "gelu"))
     return [*inputs.values(), prepared], [hidden, *values]
+
+
+def heads(design: Design, weights: Arrays, width: int) -> Ends:
+    """From the word in its sentence to the outputs of each further head."""
+    vectors = vectors_input(2, width)
+    return [vectors], [
+        linear(vectors, *layer(weights, f"word_values.{n}.linear")) for n in design.heads
+    ]
+
+
+def layer(weights: Arrays, name: str) -> tuple[numpy.ndarray, numpy.ndarray]:
+    return weights[f"{name}.weight"], weights[f"{name}.bias"]
 
 
 def output_layer(weights: Arrays) -> numpy.ndarray:

@@ -48,7 +48,12 @@ class ResumableTrainer(GradientDescentTrainer):
         random.seed(f"{self._seed}/{epoch}")
         self._seeded_step = -1
         with scoped.batches_ordered_by(random.Random(f"{self._seed}/{epoch}")):
-            return super()._train_epoch(epoch)
+            metrics = super()._train_epoch(epoch)
+        may_be_kept = self._validation_data_loader is not None or epoch + 1 == self._num_epochs
+        if isinstance(self.model, ReadsTrainingData) and may_be_kept:
+            self._pytorch_model.eval()
+            self.model.fit_to_weights(self.data_loader)
+        return metrics
 
     def batch_outputs(self, batch: dict[str, Any], for_training: bool) -> dict[str, torch.Tensor]:
         if for_training and self._seeded_step != self._total_batches_completed:

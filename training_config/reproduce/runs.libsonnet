@@ -42,8 +42,29 @@ local rates = ['0.0015', '0.006', '0.012'];  // Beside each config's own.
 local vua = ['vua18/test', 'vua-verb/test'];
 local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
 local as_published = ['vua18-melbert/test', 'mohx', 'trofi'];
-local shipped = scored(zero_shot + ['vua20/test']);
-local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test'], [13, 14]);
+local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trofi']) {
+  model: name,
+  minutes: minutes,
+  baselines: {
+    [data]: 'vua20/train-full'
+    for data in ['vua18/test', 'vua18-melbert/test', 'vua20/test', 'vua20/test-verbs']
+  },
+  values: {
+    novelty: 'vua-novelty/test',
+    domain: 'lcc-source/dev',
+    pos: 'vua18/test',
+    contextual: 'contextual-norms/test',
+  },
+};
+local by_head = {
+  'cometa/test': 'strict',
+  'meta4xnli-es/dev': 'strict',
+  'meta4xnli-en/dev': 'strict',
+  'komet/test': 'komet',
+  'lcc-es/dev': 'lcc',
+  'lcc-ru/dev': 'lcc',
+};
+local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test'], std.range(13, 17));
 local sgnn = import '../sgnn.jsonnet';
 local tuned = import '../bilstm_ve_vua_tuned.jsonnet';
 local per_word = (import '../embodiedbert.jsonnet') { data:: 'vua18' };
@@ -95,7 +116,10 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   ),
   embodiedbert_verbs: on_verbs(import '../embodiedbert.jsonnet'),
   melbert_verbs: on_verbs(import '../melbert.jsonnet'),
-  embodiedbert: trained(per_word { data:: 'vua18-melbert' }, 360, as_published) { probes: hazy },
+  embodiedbert: trained(per_word { data:: 'vua18-melbert' }, 360, as_published) {
+    probes: hazy,
+    values: { contextual: 'contextual-norms/test' },
+  },
   embodiedbert_start: trained(import '../embodiedbert_start.jsonnet', 15, as_published),
   embodiedbert_short: trained(import '../embodiedbert_short.jsonnet', 35, as_published) {
     starts_from: { name: 'embodiedbert_start', config: $.embodiedbert_start.config },
@@ -114,9 +138,21 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   misnet: on_mohx(import '../misnet.jsonnet', [13]) { minutes: 12 },
   basicbert: trained((import '../basicbert.jsonnet') { epochs:: 1 }, 10, ['vua-verb/test']),
 
-  small: shipped { model: 'small', minutes: 2 },
-  base: shipped { model: 'base', minutes: 3 },
-  large: shipped { model: 'large', minutes: 12 },
+  mini: english('mini', 2),
+  small: english('small', 3),
+  base: english('base', 5),
+  large: english('large', 18),
+  multilingual: scored(['vua18/test', 'vua20/test'] + std.objectFields(by_head)) {
+    model: 'multilingual',
+    minutes: 10,
+    heads: by_head,
+    baselines: { 'vua18/test': 'vua20/train-full', 'vua20/test': 'vua20/train-full' }
+               + { [data]: std.split(data, '/')[0] + '/train' for data in std.objectFields(by_head) },
+  },
+  multilingual_broad: scored(['komet/test', 'cometa/test']) { model: 'multilingual', minutes: 3 },
+  multilingual_no_slovene:
+    trained((import '../shipped/multilingual.jsonnet') { slovene:: false }, 180, ['komet/test']),
+  tagger_cometa: trained(import '../tagger_cometa.jsonnet', 20, ['cometa/dev', 'cometa/test']),
 
   lever_none: lever({}),
   lever_stretch: lever({ dataset_reader+: { leave_out: {} } }),

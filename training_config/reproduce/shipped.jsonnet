@@ -10,6 +10,7 @@ t.table('The shipped models', [t.scores(
     t.f1('TroFi, zero-shot', 'trofi'),
   ],
   [
+    t.ours('`mini`', 'mini'),
     t.ours('`small`', 'small'),
     t.ours('`base`', 'base'),
     t.ours('`large`', 'large'),

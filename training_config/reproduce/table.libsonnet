@@ -16,6 +16,7 @@ local named(node) =
 
   scores(columns, rows):: { type: 'scores', columns: columns, rows: rows },
   ours(name, run):: { name: name, run: run },
+  baseline(name, run, within):: { name: name, run: run, within: within },
   published(name, figures):: { name: name, published: figures },
 
   score(name, data, key):: { name: name, path: ['scores', data, key] },

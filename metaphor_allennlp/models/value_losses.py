@@ -1,0 +1,66 @@
+"""The losses of a tagger's further heads: from the data's values, and from a teacher's."""
+
+from collections.abc import Iterator, Mapping
+from itertools import accumulate, pairwise
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from torch.nn.functional import logsigmoid
+
+from metaphor_allennlp.data.mixture import ANY_WORD, Given
+from metaphor_allennlp.models.base import Metadata
+from metaphor_allennlp.modules.word_values import Scheme, WordValue
+
+LOGITS = "logits"  # Among a tagger's outputs, that of its own score.
+
+Outputs = dict[str, torch.Tensor]  # By head, a row for each word of some sentences.
+Heads = Mapping[str, WordValue]
+
+
+def from_data(heads: Heads, outputs: Outputs, metadata: Metadata) -> Iterator[torch.Tensor]:
+    given = [sentence.get("given", Given()).values for sentence in metadata]
+    if unknown := {name for each in given for name in each} - heads.keys():
+        raise ConfigurationError(f"a source is for {min(unknown)}, which is not in word_values")
+    edges = list(pairwise(accumulate((len(each["words"]) for each in metadata), initial=0)))
+    for name, head in heads.items():
+        placed, unplaced = [], []
+        for (start, end), values in zip(edges, given, strict=True):
+            for index, value in values.get(name, {}).items():
+                if index == ANY_WORD:
+                    unplaced.append((range(start, end), value))
+                else:
+                    placed.append((start + index, value))
+        if unplaced:
+            placed += _best_fitting(unplaced, head, outputs[name], _metaphoric(heads, outputs))
+        if placed:
+            places, wanted = zip(*placed, strict=True)
+            found = outputs[name][list(places)]
+            yield head.weight * head.losses(found, head.targets(wanted).to(found)).mean()
+
+
+@torch.no_grad()
+def _best_fitting(
+    unplaced: list[tuple[range, str]], head: WordValue, outputs: torch.Tensor, logits: torch.Tensor
+) -> list[tuple[int, str]]:
+    """Each value goes to the word of its sentence that is likeliest to be a metaphor with it."""
+    places = [place for words, _ in unplaced for place in words]
+    targets = head.targets([value for words, value in unplaced for _ in words]).to(outputs)
+    fits = (logsigmoid(logits[places]) - head.losses(outputs[places], targets)).cpu()
+    by_sentence = zip(unplaced, fits.split([len(words) for words, _ in unplaced]), strict=True)
+    return [(words[int(fit.argmax())], value) for (words, value), fit in by_sentence]
+
+
+def _metaphoric(heads: Heads, outputs: Outputs) -> torch.Tensor:
+    """Each word's mean logit, over the schemes."""
+    schemes = [name for name in outputs if name == LOGITS or isinstance(heads[name], Scheme)]
+    return torch.cat([outputs[name] for name in schemes], 1).mean(1)
+
+
+def from_teacher(heads: Heads, outputs: Outputs, taught: Outputs) -> Iterator[torch.Tensor]:
+    """`taught` is what `Teacher` gives. A head that the teacher lacks has no loss here."""
+    chances = taught[LOGITS][:, 0].sigmoid()
+    for name, head in heads.items():
+        if name in taught:
+            losses = head.losses(outputs[name], head.expected(taught[name]))
+            weights = chances if head.of_metaphors else torch.ones_like(chances)
+            yield head.weight * (losses * weights).sum() / weights.sum().clamp(min=1)

@@ -1,0 +1,36 @@
+// Add this to a one-pass tagger for English. It gives each word a part of speech, a novelty and a
+// source domain, and trains on the corpora that have them.
+{
+  final:: false,  // With true, the dev sentences are trained on too, and the last epoch is kept.
+  local part = if $.final then '/train-full' else '/train',
+
+  train_data_path: 'vua20' + part,
+  validation_data_path: if $.final then null else 'vua18/dev-clean',
+  dataset_reader+: {
+    type: 'metaphor_mixture',
+    mixed_in: [
+      { data: name, to: 'pos' }
+      for name in ['vua18/train'] + (if $.final then ['vua18/dev'] else [])
+    ] + [
+      { data: 'vua-novelty' + part, to: 'novelty' },
+      { data: 'lcc-source/train', to: 'domain' },
+      { data: 'lcc-en/train', to: 'lcc' },
+    ],
+  },
+  model+: {
+    scheme: 'broad',
+    word_values: {
+      pos: {
+        type: 'classes',
+        labels: std.split('ADJ ADP ADV CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SYM VERB X', ' '),
+        weight: 0.2,
+      },
+      novelty: { type: 'rating', low: -1, high: 1, of_metaphors: true, weight: 1.5 },
+      domain: { type: 'domain', sure: 0.7, of_metaphors: true, weight: 0.1 },
+      lcc: { type: 'scheme', training_only: true, weight: 0.1 },
+    },
+  },
+  trainer+: {
+    optimizer+: { parameter_groups+: [[['^word_values\\.'], { lr: 1e-3 }]] },
+  },
+}

@@ -1,0 +1,6 @@
+// The shipped model `small`.
+(import 'pupil.libsonnet') {
+  model_name:: (import '../lib/inputs.libsonnet').distilroberta_base,
+  epochs:: 5,
+  model+: { encoder+: { adapter_rank: 48 }, description+: { layer: 4 } },
+}
