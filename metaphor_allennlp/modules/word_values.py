@@ -6,6 +6,7 @@ from typing import Any
 import numpy
 import torch
 from allennlp.common import Registrable
+from allennlp.common.checks import ConfigurationError
 from torch.nn import functional
 
 from metaphor_allennlp.corpora import domains
@@ -24,7 +25,7 @@ class WordValue(torch.nn.Module, Registrable):
     def __init__(
         self,
         input_dim: int,
-        output_dim: int,
+        output_dim: int = 1,
         weight: float = 1.0,
         languages: list[str] | None = None,
         training_only: bool = False,
@@ -61,7 +62,7 @@ class Scheme(WordValue):
     def __init__(
         self, input_dim: int, threshold: float = 0.5, metaphor_weight: float = 1.0, **kwargs: Any
     ) -> None:
-        super().__init__(input_dim, 1, **kwargs)
+        super().__init__(input_dim, **kwargs)
         self.threshold, self._metaphor_weight = threshold, metaphor_weight
 
     def expected(self, outputs: torch.Tensor) -> torch.Tensor:
@@ -83,7 +84,7 @@ class Rating(WordValue):
     """A number from `low` to `high`."""
 
     def __init__(self, input_dim: int, low: float, high: float, **kwargs: Any) -> None:
-        super().__init__(input_dim, 1, **kwargs)
+        super().__init__(input_dim, **kwargs)
         self._ends = low, high
 
     def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
@@ -97,7 +98,9 @@ class Rating(WordValue):
 class Classes(WordValue):
     """One of the `labels`."""
 
-    def __init__(self, input_dim: int, labels: list[str], **kwargs: Any) -> None:
+    def __init__(self, input_dim: int, labels: list[str] | None = None, **kwargs: Any) -> None:
+        if not labels:
+            raise ConfigurationError("a head of classes needs its labels")
         super().__init__(input_dim, len(labels), **kwargs)
         self.labels = labels
         self._numbers = {label: number for number, label in enumerate(labels)}
