@@ -1,4 +1,4 @@
-"""Find metaphorically used words in English text, with AllenNLP.
+"""Find metaphorically used words in a text, with AllenNLP.
 
 Importing this package makes `allennlp` importable, and costs nothing until that happens.
 `metaphor_allennlp.plugin` registers the readers, embedders and models.
@@ -37,14 +37,26 @@ def load(
     *,
     threshold: float | None = None,
     pos: Iterable[str] | None = None,
-    spacy_model: str = "en_core_web_sm",
+    spacy_model: str | None = None,
     encoder: str | Path | None = None,
     pretokenized: bool = False,
     device: str = "cpu",
     precision: str = "auto",
+    min_novelty: float | None = None,
+    language: str | None = None,
+    scheme: str | None = None,
 ) -> "Detector":
     """A detector to call on a text, or to give many. The options are `detect`'s."""
     from metaphor_allennlp import loading
 
     source = loading.Source(model, None if encoder is None else str(encoder), device, precision)
-    return loading.detector(source, threshold, pos, spacy_model, pretokenized)
+    return loading.detector(
+        source,
+        threshold=threshold,
+        pos=pos,
+        spacy_model=spacy_model,
+        min_novelty=min_novelty,
+        pretokenized=pretokenized,
+        language=language,
+        scheme=scheme,
+    )

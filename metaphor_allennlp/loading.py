@@ -3,6 +3,7 @@
 This is the one module that knows both engines. It imports torch only for a model that needs it.
 """
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
@@ -13,6 +14,8 @@ from uuid import UUID, uuid4
 from metaphor_allennlp import model_files
 from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.detection.engine import Columns, Engine
+from metaphor_allennlp.detection.parts_of_speech import parse_tags
+from metaphor_allennlp.detection.selection import Selection
 from metaphor_allennlp.errors import MetaphorError, warn
 from metaphor_allennlp.runtime import packed, store
 from metaphor_allennlp.runtime.backend import FastPathError
@@ -33,19 +36,33 @@ class Source(NamedTuple):
 
 def detector(
     source: Source,
+    *,
     threshold: float | None,
     pos: Iterable[str] | None,
-    spacy_model: str,
+    spacy_model: str | None,
+    min_novelty: float | None,
     pretokenized: bool,
+    language: str | None,
+    scheme: str | None,
     workers: Workers | None = None,
 ) -> Detector:
-    chosen = None
-    if pos is not None:
-        from metaphor_allennlp.detection.parts_of_speech import PosFilter
-
-        chosen = PosFilter(pos, spacy_model)
+    tags = None if pos is None else parse_tags(pos)
     engine = LoadedModel(source, workers.prepare if workers else None)
-    return Detector(engine, threshold, chosen, pretokenized, workers)
+    return Detector(
+        engine,
+        threshold,
+        Selection(engine.traits, tags, spacy_model, min_novelty),
+        pretokenized,
+        workers,
+        language=language,
+        scheme=scheme,
+        model=identity(source.model),
+    )
+
+
+def identity(model: str | Path) -> dict[str, str]:
+    """How an output names the model that made it."""
+    return {"name": Path(os.path.abspath(model)).name, "checksum": model_files.digest(model)}
 
 
 class LoadedModel:

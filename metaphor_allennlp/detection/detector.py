@@ -1,11 +1,13 @@
 """Runs an engine over documents."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain, takewhile
+from typing import NamedTuple
 
 from metaphor_allennlp.detection.engine import Columns, Engine
+from metaphor_allennlp.detection.language_choice import LanguageChoice
 from metaphor_allennlp.detection.marks import (
     DocumentStream,
     MarkedDocument,
@@ -13,9 +15,12 @@ from metaphor_allennlp.detection.marks import (
     MarkedWord,
     sentence_of,
 )
+from metaphor_allennlp.detection.selection import Selection
+from metaphor_allennlp.detection.values import scheme_of, value_names, word_values
 from metaphor_allennlp.errors import MetaphorError, warn
 from metaphor_allennlp.text.documents import Document
-from metaphor_allennlp.text.languages import language_named
+from metaphor_allennlp.text.identifying import SAMPLE
+from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.segmenting import Segment, in_context, split_lines, split_text
 from metaphor_allennlp.text.sentences import LONGEST_WORD
 from metaphor_allennlp.workers import Workers
@@ -23,31 +28,48 @@ from metaphor_allennlp.workers import Workers
 _CHARACTERS_IN_A_BLOCK = 20_000  # Sentences are sorted by length within about this much text.
 _BLOCKS_AHEAD = 32  # So many may be with the workers of a cluster.
 
-# A segment, the words that the engine reads for it, and where its own begin. None ends a document.
-Job = tuple[Segment | None, list[str], int]
-Block = list[tuple[Document, Job]]
+OnError = Callable[[Document, Exception], None]
+
+
+class _Job(NamedTuple):
+    document: Document
+    language: Language
+    segment: Segment | None  # None ends the document.
+    words: list[str]  # What the engine reads for the segment.
+    start: int  # Where the segment's own words begin among those.
 
 
 class Detector:
     """Call it on a text, or give it many. `metaphor_allennlp.load` makes one.
 
-    `chosen` says which of a sentence's words to judge.
+    `model` has the model's `name` and `checksum`. `value_names` are the keys of every word's
+    `values`, apart from those that `explain` adds.
     """
 
     def __init__(
         self,
         engine: Engine,
         threshold: float | None = None,
-        chosen: Callable[[list[str]], list[bool]] | None = None,
+        selection: Selection | None = None,
         pretokenized: bool = False,
         workers: Workers | None = None,
+        *,
+        language: str | None = None,
+        scheme: str | None = None,
+        model: Mapping[str, str] | None = None,
     ) -> None:
         if threshold is not None and not 0 < threshold <= 1:
             raise MetaphorError(f"the threshold must be above 0 and at most 1, not {threshold}")
-        self._engine, self._chosen, self._workers = engine, chosen, workers or Workers()
-        split = split_lines if pretokenized else split_text
-        self._split = partial(split, language=language_named(engine.traits.language))
-        self.threshold: float = threshold or next(iter(engine.traits.schemes.values()))
+        self._engine, self._workers = engine, workers or Workers()
+        self._selection = selection or Selection(engine.traits)
+        self._split = split_lines if pretokenized else split_text
+        self._languages = partial(LanguageChoice, engine.traits, language, not pretokenized)
+        if given := self._languages().given:
+            self._selection.check(given)
+        self.scheme, self._scores, usual = scheme_of(engine.traits, scheme)
+        self.threshold: float = threshold or usual
+        self.model = model
+        self.value_names = value_names(engine.traits)
 
     def __call__(self, text: str) -> list[MarkedSentence]:
         return next(self.pipe([text]))
@@ -57,73 +79,131 @@ class Detector:
         return (document.sentences for document in self.mark(texts))
 
     def mark(self, documents: Iterable[Document | str]) -> Iterator[MarkedDocument]:
-        for name, metadata, sentences in self.stream(documents):
-            yield MarkedDocument(name, metadata, [each for each in sentences if each.words])
+        for each in self.stream(documents):
+            sentences = [sentence for sentence in each.sentences if sentence.words]
+            yield MarkedDocument(each.name, each.metadata, sentences, **vars(each))
 
     def stream(
-        self, documents: Iterable[Document | str], explain: bool = True
+        self,
+        documents: Iterable[Document | str],
+        explain: bool = True,
+        values: bool = True,
+        on_error: OnError | None = None,
     ) -> Iterator[DocumentStream]:
         """As `mark`, for documents too long to hold. The sentences' texts make up the document's,
-        so some have no words. Without `explain`, words have no `values`, which is faster."""
+        so some have no words.
+
+        It is faster without `explain`, which gives `basic` and `contextual`, or with no `values` at
+        all. With `on_error`, a document that cannot be read or marked ends there, and is no error.
+        """
         if isinstance(documents, str | Document):
             raise TypeError("this takes many texts; call the detector itself on one")
-        marked = self._sentences(map(_checked, documents, range(1, 1 << 62)), explain)
-        for document, first in marked:
+        jobs = self._jobs(map(_checked, documents, range(1, 1 << 62)), on_error)
+        marked = (
+            (job, self._marked(job.segment, job.language, columns, values) if job.segment else None)
+            for job, columns in self._answered(jobs, explain and values)
+        )
+        for (document, language, *_), first in marked:
             rest = (sentence for _, sentence in marked)
             sentences = filter(None, takewhile(bool, chain([first], rest)))
-            yield DocumentStream(document.name, document.metadata, sentences)
+            about = language.code, self.scheme, self.model
+            yield DocumentStream(document.name, document.metadata, sentences, *about)
             deque(sentences, 0)
 
-    def _sentences(
-        self, documents: Iterable[Document], explain: bool
-    ) -> Iterator[tuple[Document, MarkedSentence | None]]:
-        waiting: deque[Block] = deque()
+    def _answered(self, jobs: Iterable[_Job], explain: bool) -> Iterator[tuple[_Job, Columns]]:
+        waiting: deque[list[_Job]] = deque()
 
-        def jobs() -> Iterator[list[list[str]]]:
-            for block in self._blocks(documents):
+        def batches() -> Iterator[list[list[str]]]:
+            for block in _blocks(jobs):
                 waiting.append(block)
-                yield [words for _, (_, words, _) in block if words]
+                yield [job.words for job in block if job.words]
 
         tag = partial(self._engine, explain=explain)
-        for found in map(iter, self._workers.map(tag, jobs(), _BLOCKS_AHEAD, overlap=True)):
-            for document, (segment, words, start) in waiting.popleft():
-                whole = next(found) if words else {"scores": []}
-                columns = {name: values[start:] for name, values in whole.items()}
-                yield document, self._marked(segment, columns) if segment else None
+        for found in map(iter, self._workers.map(tag, batches(), _BLOCKS_AHEAD, overlap=True)):
+            for job in waiting.popleft():
+                own = slice(job.start, job.start + len(job.segment.forms) if job.segment else 0)
+                whole = next(found) if job.words else {}
+                yield job, {name: column[own] for name, column in whole.items()}
 
-    def _blocks(self, documents: Iterable[Document]) -> Iterator[Block]:
-        block: Block = []
-        size = 0
+    def _jobs(self, documents: Iterable[Document], on_error: OnError | None) -> Iterator[_Job]:
+        languages = self._languages()
         for document in documents:
-            job: Job
-            for job in chain(in_context(self._segments(document)), [(None, [], 0)]):
-                block.append((document, job))
-                size += len(job[0].text) if job[0] else 1
-                if size >= _CHARACTERS_IN_A_BLOCK:
-                    yield block
-                    block, size = [], 0
-        yield block
+            name = document.name or "the text"
+            opening, chunks = _opened(_chunks(document, on_error))
+            language = languages.usual
+            try:
+                language = languages.choose(opening, name)
+                self._selection.check(language)
+            except MetaphorError as error:
+                named = MetaphorError(f"{name}: {error}")
+                if on_error is None:
+                    raise named from error
+                on_error(document, named)
+            else:
+                for each in in_context(_with_warning(self._split(chunks, language), name)):
+                    yield _Job(document, language, *each)
+            yield _Job(document, language, None, [], 0)
 
-    def _segments(self, document: Document) -> Iterator[Segment]:
-        warned = False
-        for segment in self._split([t] if isinstance(t := document.text, str) else t):
-            overlong = (start for start, end in segment.offsets if end - start > LONGEST_WORD)
-            if not warned and (start := next(overlong, None)) is not None:
-                place = f"{document.name or 'the text'}, character {start:,}"
-                warn(f"{place}: words of over {LONGEST_WORD} characters are passed over")
-                warned = True
-            yield segment
-
-    def _marked(self, segment: Segment, columns: Columns) -> MarkedSentence:
-        chosen = self._chosen(segment.forms) if self._chosen else segment.judged
-        scores = columns.pop("scores")
-        records = []
-        for n, word in enumerate(segment.words):
-            score = scores[n] if segment.judged[n] and chosen[n] else None
-            marked = score is not None and score >= self.threshold
-            values = {name: column[n] for name, column in columns.items()}
-            records.append(MarkedWord(word, *segment.offsets[n], score, marked, values))
+    def _marked(
+        self, segment: Segment, language: Language, columns: Columns, with_values: bool
+    ) -> MarkedSentence:
+        if not segment.forms:
+            return sentence_of(segment.start, segment.text, [])
+        reached = [score >= self.threshold for score in columns[self._scores]]
+        judged = self._selection.judged(segment, language, columns, reached)
+        scores = [
+            s if kept else None for s, kept in zip(columns[self._scores], judged, strict=True)
+        ]
+        marks = list(map(all, zip(reached, judged, strict=True)))
+        traits = self._engine.traits
+        values = word_values(segment, language, columns, marks, traits) if with_values else {}
+        records = [
+            MarkedWord(
+                word, *segment.offsets[n], scores[n], marks[n], {k: v[n] for k, v in values.items()}
+            )
+            for n, word in enumerate(segment.words)
+        ]
         return sentence_of(segment.start, segment.text, records)
+
+
+def _blocks(jobs: Iterable[_Job]) -> Iterator[list[_Job]]:
+    block: list[_Job] = []
+    size = 0
+    for job in jobs:
+        block.append(job)
+        size += len(job.segment.text) if job.segment else 1
+        if size >= _CHARACTERS_IN_A_BLOCK:
+            yield block
+            block, size = [], 0
+    yield block
+
+
+def _chunks(document: Document, on_error: OnError | None) -> Iterator[str]:
+    try:
+        yield from [document.text] if isinstance(document.text, str) else document.text
+    except (MetaphorError, OSError) as error:
+        if on_error is None:
+            raise
+        on_error(document, error)
+
+
+def _opened(chunks: Iterator[str]) -> tuple[str, Iterator[str]]:
+    """Enough of the text to tell its language, and then all of it."""
+    opening = ""
+    while len(opening) < SAMPLE and (chunk := next(chunks, None)) is not None:
+        opening += chunk
+    return opening, chain([opening], chunks)
+
+
+def _with_warning(segments: Iterable[Segment], name: str) -> Iterator[Segment]:
+    warned = False
+    for segment in segments:
+        overlong = (start for start, end in segment.offsets if end - start > LONGEST_WORD)
+        if not warned and (start := next(overlong, None)) is not None:
+            place = f"{name}, character {start:,}"
+            warn(f"{place}: words of over {LONGEST_WORD} characters are passed over")
+            warned = True
+        yield segment
 
 
 def _checked(given: Document | str, number: int) -> Document:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 Values = list[dict[str, float]]
 
@@ -11,7 +11,8 @@ Values = list[dict[str, float]]
 class MarkedWord:
     """`start` and `end` count characters of the whole document.
 
-    `score` is None if the word was not judged. `values` holds what else the model says of it.
+    `score` is None if the word was not judged. `values` holds what else is known of it, such as
+    its `lemma`, with None where there is nothing to say.
     """
 
     text: str
@@ -48,7 +49,7 @@ class MarkedSentence:
 
 def sentence_of(start: int, text: str, records: list[MarkedWord]) -> MarkedSentence:
     def column(name: str) -> Values | None:
-        return [word.values[name] for word in records if name in word.values] or None
+        return [word.values[name] for word in records if word.values.get(name)] or None
 
     return MarkedSentence(
         start,
@@ -63,19 +64,50 @@ def sentence_of(start: int, text: str, records: list[MarkedWord]) -> MarkedSente
     )
 
 
-class DocumentStream(NamedTuple):
-    """A document whose sentences are marked as they are asked for. They can be read once."""
-
+class _Stream(NamedTuple):
     name: str
     metadata: Mapping[str, Any]
     sentences: Iterable[MarkedSentence]
 
 
+class DocumentStream(_Stream):
+    """A document whose sentences are marked as they are asked for. They can be read once.
+
+    It unpacks as its name, metadata and sentences. The rest is as in a `MarkedDocument`.
+    """
+
+    language: str
+    scheme: str | None
+    model: Mapping[str, str] | None
+
+    def __new__(
+        cls,
+        name: str,
+        metadata: Mapping[str, Any],
+        sentences: Iterable[MarkedSentence],
+        language: str = "en",
+        scheme: str | None = None,
+        model: Mapping[str, str] | None = None,
+    ) -> Self:
+        stream = super().__new__(cls, name, metadata, sentences)
+        stream.language, stream.scheme, stream.model = language, scheme, model
+        return stream
+
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(**self._asdict() | vars(self) | changes)
+
+
 @dataclass(frozen=True)
 class MarkedDocument:
+    """`language` is an ISO 639-1 code, and `model` has a `name` and a `checksum`. A file that an
+    earlier release saved gives no `scheme` or `model`."""
+
     name: str
     metadata: Mapping[str, Any]
     sentences: list[MarkedSentence]
+    language: str = "en"
+    scheme: str | None = None
+    model: Mapping[str, str] | None = None
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """One flat row for each word and punctuation mark. A value with parts gets a column for

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from metaphor_allennlp.detection import exchange, tables, writers
+from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.detection.marks import MarkedSentence
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.storage import written_whole
@@ -28,17 +29,24 @@ class Output:
     format: str
     all_words: bool
     blank_lines: bool
+    explain: bool = False
 
     def __post_init__(self) -> None:
         if self.format == "xlsx" and self.path is None:
             raise MetaphorError("an Excel file needs --output-file")
         if self.all_words and self.format not in TABLES:
             raise MetaphorError(f"--all-words is for the tables: {', '.join(TABLES)}")
+        if self.explain and self.format not in ("jsonl", "html"):
+            raise MetaphorError("--explain is for JSON lines; add --format jsonl")
+
+    @property
+    def shows_values(self) -> bool:
+        return self.format not in ("text", "webanno")
 
     @contextmanager
-    def writer(
-        self, documents: Sequence[Document], model: str, threshold: float
-    ) -> Iterator[writers.Writer]:
+    def writer(self, documents: Sequence[Document], detector: Detector) -> Iterator[writers.Writer]:
+        names, threshold = detector.value_names, detector.threshold
+        model = " ".join((detector.model or {}).values())
         keys = dict.fromkeys(key for document in documents for key in document.metadata)
         layout = tables.Layout(list(keys), self.all_words)
         if self.path and self.format == "xlsx":
@@ -53,7 +61,7 @@ class Output:
             elif self.format in TABLES:
                 yield tables.DelimitedWriter(output, layout, "," if self.format == "csv" else "\t")
             elif self.format == "jsonl":
-                yield writers.JsonLinesWriter(output, self.blank_lines)
+                yield writers.JsonLinesWriter(output, self.blank_lines, names, threshold)
             elif self.format == "conllu":
                 yield exchange.ConlluWriter(output)
             elif self.format == "webanno":

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
-from typing import TextIO
+from collections.abc import Iterator, Sequence
+from typing import Any, TextIO
 
 from metaphor_allennlp.detection.marks import (
     DocumentStream,
@@ -11,6 +11,7 @@ from metaphor_allennlp.detection.marks import (
     MarkedSentence,
     MarkedWord,
 )
+from metaphor_allennlp.detection.values import list_name
 from metaphor_allennlp.safe_text import visible
 from metaphor_allennlp.storage import FORMAT_VERSIONS
 
@@ -25,6 +26,11 @@ def stretches(sentence: MarkedSentence) -> Iterator[tuple[str, MarkedWord | None
         yield word.text, word
         done = word.end - sentence.start
     yield sentence.text[done:], None
+
+
+def origin(document: Marked) -> dict[str, Any]:
+    """What the marks were made with."""
+    return {"language": document.language, "scheme": document.scheme, "model": document.model}
 
 
 class Writer:
@@ -59,14 +65,19 @@ class TextWriter(Writer):
 class JsonLinesWriter(Writer):
     """With `blank_lines`, a line of input that has no words gets an empty prediction."""
 
-    def __init__(self, output: TextIO, blank_lines: bool) -> None:
+    def __init__(
+        self, output: TextIO, blank_lines: bool, names: Sequence[str], threshold: float
+    ) -> None:
         self._output, self._blank_lines = output, blank_lines
+        self._names, self._threshold = names, threshold
 
     def write(self, document: Marked) -> None:
+        about = {"format_version": FORMAT_VERSIONS["predictions"], **origin(document)}
+        about |= {"threshold": self._threshold}
+        about |= {"metadata": dict(document.metadata)} if document.metadata else {}
         for each in document.sentences:
             if each.words or self._blank_lines:
                 lists = {key: getattr(each, key) for key in ("words", "offsets", "tags", "scores")}
-                version = FORMAT_VERSIONS["predictions"]
-                record = {"file": document.name, **lists, "format_version": version}
-                record |= {"metadata": dict(document.metadata)} if document.metadata else {}
-                self._output.write(json.dumps(record) + "\n")
+                for name in each.records[0].values if each.records else self._names:
+                    lists[list_name(name)] = [word.values[name] for word in each.records]
+                self._output.write(json.dumps({"file": document.name, **lists, **about}) + "\n")

@@ -1,13 +1,16 @@
-"""What the rules for cutting text need to know of a language. A model's reader names one."""
+"""What we need to know of a language, to cut its text and to describe its words."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 from metaphor_allennlp.errors import MetaphorError
-from metaphor_allennlp.storage import RESOURCES
-from metaphor_allennlp.text.words import WordRules
+from metaphor_allennlp.text.identifying import language_names
+from metaphor_allennlp.text.words import WordRules, rules_of
 
 DEFAULT = "en"
+
+_RIGHT_TO_LEFT = ("ar", "dv", "fa", "he", "ks", "ps", "sd", "ug", "ur", "yi")
+_DICTIONARIES = {"bs": "hbs", "hr": "hbs", "sr": "hbs", "no": "nb"}  # Where simplemma's differs.
 
 
 @dataclass(frozen=True)
@@ -15,28 +18,56 @@ class Language:
     """All the words are in lower case, but for those that are `always_capital`."""
 
     code: str
-    abbreviations: frozenset[str]  # Their full stop ends a sentence only before a capital.
-    before_numbers: frozenset[str]  # Abbreviations only when a number follows.
-    before_names: frozenset[str]  # Their full stop never ends a sentence.
-    linking_words: frozenset[str]  # No heading ends with one, and Title Case may leave it small.
-    always_capital: frozenset[str]
+    abbreviations: frozenset[str] = frozenset()  # Their stop ends a sentence only before a capital.
+    before_numbers: frozenset[str] = frozenset()  # Abbreviations only when a number follows.
+    before_names: frozenset[str] = frozenset()  # Their full stop never ends a sentence.
+    linking_words: frozenset[str] = frozenset()  # They end no heading, and are small in Title Case.
+    always_capital: frozenset[str] = frozenset()
+    auxiliaries: frozenset[str] = frozenset()  # In all their forms.
+    particles: frozenset[str] = frozenset()  # With the other small words that may pass for adverbs.
+    bleached: frozenset[str] = frozenset()  # Lemmas whose meaning is too general to have a domain.
+    rules: str | None = None  # The code of the rules for its words, if they are not its own.
+
+    @property
+    def name(self) -> str:
+        return language_names()[self.code]
 
     @cached_property
     def words(self) -> WordRules:
-        return WordRules(RESOURCES / f"words-{self.code}.json")
+        return rules_of(self.rules or self.code)
+
+    def with_plain_rules(self) -> "Language":
+        return replace(self, rules="xx")
 
     def __reduce__(self) -> tuple:
         return language_named, (self.code,)
 
-    def lemma(self, word: str) -> str:
-        import simplemma  # Its dictionary takes a fifth of a second to load, and few texts need it.
+    @cached_property
+    def _dictionary(self) -> str | None:
+        # Even the import takes a twentieth of a second, and plain text output needs none of it.
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-        return simplemma.lemmatize(word, self.code) if word else word
+        code = _DICTIONARIES.get(self.code, self.code)
+        return code if code in SUPPORTED_LANGUAGES else None
+
+    @property
+    def has_lemmas(self) -> bool:
+        return self._dictionary is not None
+
+    def lemma(self, word: str) -> str:
+        """The word itself, in a language that has no dictionary."""
+        import simplemma
+
+        if not (word and self._dictionary):
+            return word
+        return simplemma.lemmatize(word, self._dictionary, low_memory=True)
 
     def knows(self, word: str) -> bool:
         import simplemma
 
-        return simplemma.is_known(word, self.code)
+        return self._dictionary is not None and simplemma.is_known(
+            word, self._dictionary, low_memory=True
+        )
 
 
 def _listed(words: str) -> frozenset[str]:
@@ -57,11 +88,34 @@ _LANGUAGES = {
             "a an and as at but by for from in into nor of on or than that the to with"
         ),
         always_capital=_listed("I"),
+        auxiliaries=_listed(
+            "'d 'll 'm 're 's 've am are be been being could did do does doing done had has have "
+            "having is shall should was were would"
+        ),
+        particles=_listed(
+            "about above across after against ahead along among apart around as aside at away back "
+            "before behind below beneath beside between beyond by down for forth forward from here "
+            "in inside into like near of off on onto out outside over past round that there these "
+            "this those through throughout to together toward towards under up upon where with "
+            "within without"
+        ),
+        bleached=_listed(
+            "bit bring come get give go keep kind let lot make part put set sort stuff take thing "
+            "way"
+        ),
     )
 }
 
 
+@cache
 def language_named(code: str = DEFAULT) -> Language:
-    if code not in _LANGUAGES:
-        raise MetaphorError(f"no rules for the language {code!r}; there are {list(_LANGUAGES)}")
-    return _LANGUAGES[code]
+    if code not in language_names():
+        named = (each for each, name in language_names().items() if name == str(code).title())
+        hint = next(named, None) or "a two-letter code of ISO 639-1, such as es"
+        raise MetaphorError(f"no rules for the language {code!r}; give {hint}")
+    return _LANGUAGES.get(code) or Language(code)
+
+
+def direction(code: str) -> str:
+    """As HTML's `dir` has it."""
+    return "rtl" if code in _RIGHT_TO_LEFT else "ltr"

@@ -6,14 +6,13 @@ a model's text in the same way whichever spaCy is installed.
 
 import re
 from functools import lru_cache
-from pathlib import Path
+from typing import Any
 
-from metaphor_allennlp.storage import read_json
+from metaphor_allennlp.storage import RESOURCES, read_json
 
 
 class WordRules:
-    def __init__(self, path: Path) -> None:
-        rules = read_json(path)
+    def __init__(self, rules: dict[str, Any]) -> None:
         self._prefix, self._suffix, self._infix, self._url = (
             re.compile(rules[name]) for name in ("prefix", "suffix", "infix", "url")
         )
@@ -56,3 +55,7 @@ class WordRules:
                 parts += [run[done : infix.start()], infix[0]]
                 done = infix.end()
         return [*parts, run[done:]]
+
+
+def rules_of(code: str) -> WordRules:
+    return WordRules(read_json(RESOURCES / "words-en.json"))

@@ -1,0 +1,106 @@
+"""What the commands that mark documents share: their options, and the run over the inputs."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+from tqdm import tqdm
+
+from metaphor_allennlp import loading, model_files
+from metaphor_allennlp.detection.detector import Detector
+from metaphor_allennlp.detection.marks import DocumentStream, MarkedSentence
+from metaphor_allennlp.errors import describe
+from metaphor_allennlp.text.documents import Document
+from metaphor_allennlp.workers import Workers
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options for the input and the model. The command adds the files themselves."""
+    add = parser.add_argument
+    shipped = ", ".join(model_files.SHIPPED)
+    add("--model", default="base", help=f"{shipped}, a run folder or a file (default: base)")
+    add("--text-column", metavar="NAME", help="read a table, with a document in each row")
+    add("--encoding", help="of the input, such as cp1251 (default: UTF-8, UTF-16 or Windows-1252)")
+    add_language_and_scheme(parser)
+    add("--threshold", type=float, help="the lowest score that is marked (default: the model's)")
+    add("--min-novelty", type=float, metavar="X", help="mark only metaphors this fresh, -1 to 1")
+    add("--pos", help="mark only these parts of speech, such as VERB,NOUN")
+    add("--spacy-model", help="a spaCy pipeline for --pos (default: the model's own tags)")
+    add("--encoder", help="a folder that holds a copy of the model's encoder")
+    add("--pretokenized", action="store_true", help="read one sentence a line, split at spaces")
+    add("--device", default="cpu", help="cpu, cuda, or a GPU such as cuda:1 (default: cpu)")
+    add(
+        "--precision",
+        default="auto",
+        type=str.lower,
+        help="float32, bfloat16, or auto for the fastest that this machine has (default: auto)",
+    )
+    add("--scheduler", help="the address of a Dask scheduler (default: run here)")
+    add("--include-package", action="append", default=[], help="a package of your own parts")
+
+
+def add_language_and_scheme(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--language", metavar="CODE", help="of the input, such as es (default: found in each file)")
+    add("--scheme", metavar="NAME", help="what counts as a metaphor, if the model has a choice")
+
+
+def detector_from(args: argparse.Namespace) -> Detector:
+    return loading.detector(
+        loading.Source(args.model, args.encoder, args.device, args.precision),
+        threshold=args.threshold,
+        pos=args.pos,
+        spacy_model=args.spacy_model,
+        min_novelty=args.min_novelty,
+        pretokenized=args.pretokenized,
+        language=args.language,
+        scheme=args.scheme,
+        workers=Workers(args.scheduler, partial(_start_allennlp, args)),
+    )
+
+
+def _start_allennlp(args: argparse.Namespace) -> None:
+    from metaphor_allennlp.commands import session
+
+    session.start(args)
+
+
+def marked(
+    detector: Detector,
+    documents: Iterable[Document],
+    failed: list[str],
+    bar: tqdm,
+    explain: bool,
+    values: bool = True,
+) -> Iterator[DocumentStream]:
+    """A document that fails gets a message, and its name is added to `failed`. It is left out,
+    unless a part of it was read."""
+
+    def report(document: Document, error: Exception) -> None:
+        tqdm.write(f"error: {describe(error)}", sys.stderr)
+        failed.append(document.name)
+
+    for document in detector.stream(documents, explain, values, report):
+        sentences = _counted(document.sentences, bar)
+        first = list(islice(sentences, 1))
+        if first or document.name not in failed:
+            yield document._replace(sentences=chain(first, sentences))
+
+
+def progress_bar(files: list[str], hidden: bool = False) -> tqdm:
+    """In plain text, bytes stand in for characters, which is near enough."""
+    plain = all(os.path.isfile(n) and Path(n).suffix.lower() in ("", ".txt") for n in files)
+    total = sum(map(os.path.getsize, files)) if plain else None
+    return tqdm(
+        total=total, unit=" characters", unit_scale=True, leave=False, disable=hidden or None
+    )
+
+
+def _counted(sentences: Iterable[MarkedSentence], bar: tqdm) -> Iterator[MarkedSentence]:
+    for sentence in sentences:
+        bar.update(len(sentence.text))
+        yield sentence

@@ -1,0 +1,54 @@
+"""Decides each document's language, and warns of one that the model does not know."""
+
+import re
+
+from metaphor_allennlp.errors import MetaphorError, warn
+from metaphor_allennlp.text.identifying import identify
+from metaphor_allennlp.text.languages import DEFAULT, Language, language_named
+from metaphor_allennlp.traits import Traits
+
+_MANY = 10  # A model with more languages than this is the last resort itself.
+
+
+class LanguageChoice:
+    """`code` overrules what is found. Text that is already split does not need `word_rules`."""
+
+    def __init__(self, traits: Traits, code: str | None, word_rules: bool = True) -> None:
+        self._known, self._word_rules = traits.languages, word_rules
+        self._warned: set[tuple[str, str]] = set()
+        self.given = None if code is None else self._usable(language_named(code.lower()))
+        self.usual = self.given or language_named(traits.language)
+
+    def choose(self, text: str, name: str) -> Language:
+        if self.given:
+            language = self.given
+        elif (found := identify(text)) and (found.is_sure or found.code in self._known):
+            language = language_named(found.code)
+        else:
+            return self.usual
+        if language.code in self._known:
+            return self._usable(language)
+        self._warn(language, name)
+        try:
+            return self._usable(language)
+        except MetaphorError:  # No package would make this model's marks worth having.
+            return language.with_plain_rules()
+
+    def _usable(self, language: Language) -> Language:
+        if self._word_rules:
+            language.words.split("")  # It raises if the rules need a package that is missing.
+        return language
+
+    def _warn(self, language: Language, name: str) -> None:
+        key = re.sub(r"#\d+$", "", name), language.code  # Once for all the rows of a table.
+        if key in self._warned:
+            return
+        self._warned.add(key)
+        if len(self._known) > _MANY:
+            advice = "train a model on that language"
+        else:
+            advice = f"use --model {'base' if language.code == DEFAULT else 'multilingual'}"
+        warn(
+            f"{name}: is in {language.name} ({language.code}), which this model does not know, so "
+            f"its marks mean little; {advice}"
+        )

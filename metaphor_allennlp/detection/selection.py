@@ -1,0 +1,57 @@
+"""Which words are judged: those of some parts of speech, or all but the conventional metaphors."""
+
+from collections.abc import Collection
+
+from metaphor_allennlp.detection.engine import Columns
+from metaphor_allennlp.detection.parts_of_speech import USUAL_PIPELINE, SpacyTagger
+from metaphor_allennlp.detection.values import content_words, is_measured
+from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.text.languages import Language
+from metaphor_allennlp.text.segmenting import Segment
+from metaphor_allennlp.traits import Traits
+
+
+class Selection:
+    """A metaphor under `min_novelty` is left unjudged, since it is no literal word either."""
+
+    def __init__(
+        self,
+        traits: Traits,
+        tags: Collection[str] | None = None,
+        spacy_model: str | None = None,
+        min_novelty: float | None = None,
+    ) -> None:
+        if min_novelty is not None and not -1 <= min_novelty <= 1:
+            raise MetaphorError(f"the lowest novelty must be from -1 to 1, not {min_novelty}")
+        if min_novelty is not None and not traits.values.get("novelty"):
+            raise MetaphorError("this model gives no novelty, which --min-novelty needs; use base")
+        self._traits, self._tags, self._min_novelty = traits, tags, min_novelty
+        needs_spacy = tags and (spacy_model or "pos" not in traits.values)
+        self._tagger = SpacyTagger(spacy_model or USUAL_PIPELINE) if needs_spacy else None
+
+    def check(self, language: Language) -> None:
+        """Raises if a text in this language lacks what the words are chosen by."""
+        if self._min_novelty is not None and not is_measured("novelty", language, self._traits):
+            raise MetaphorError(
+                f"this model gives no novelty in {language.name}, and --min-novelty needs it"
+            )
+        own_tags = self._tags and not self._tagger and language.code in self._traits.languages
+        if own_tags and not is_measured("pos", language, self._traits):
+            raise MetaphorError(
+                f"this model gives no parts of speech in {language.name}; for --pos, give a "
+                "pipeline of that language as --spacy-model"
+            )
+
+    def judged(
+        self, segment: Segment, language: Language, columns: Columns, reached: list[bool]
+    ) -> list[bool]:
+        """`reached` says whose score is enough for a mark."""
+        tests = [segment.judged]
+        if self._tags:
+            tags = self._tagger(segment.forms) if self._tagger else columns["pos"]
+            tests.append([tag in self._tags for tag in tags])
+        if (least := self._min_novelty) is not None:
+            content = content_words(segment, language, columns)
+            words = zip(reached, content, columns["novelty"], strict=True)
+            tests.append([not mark or rated and value >= least for mark, rated, value in words])
+        return list(map(all, zip(*tests, strict=True)))

@@ -1,0 +1,91 @@
+"""What is said of a word beside its score. `detect`, `predict` and the Python API all ask here."""
+
+from typing import NamedTuple
+
+from metaphor_allennlp.detection.engine import Columns
+from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.text.languages import Language
+from metaphor_allennlp.text.segmenting import Segment
+from metaphor_allennlp.text.sentences import LONGEST_WORD
+from metaphor_allennlp.traits import Traits
+
+_EXPLAINING = ("basic", "contextual")  # They are learnt from norms of English words.
+_OF_CONTENT_WORDS = ("novelty",)
+_OF_SPECIFIC_WORDS = ("domain", "domain_family")
+_ALWAYS = ("lemma", "pos", *_OF_CONTENT_WORDS, *_OF_SPECIFIC_WORDS)
+_LISTS = {"lemma": "lemmas", "domain": "domains", "domain_family": "domain_families"}
+_CONTENT_TAGS = ("ADJ", "NOUN", "PROPN", "VERB")
+
+
+class Scheme(NamedTuple):
+    name: str
+    column: str
+    threshold: float
+
+
+def scheme_of(traits: Traits, name: str | None) -> Scheme:
+    usual = next(iter(traits.schemes))
+    name = usual if name is None else name
+    if name not in traits.schemes:
+        raise MetaphorError(
+            f"this model has no scheme {name!r}; it has {', '.join(traits.schemes)}"
+        )
+    return Scheme(name, "scores" if name == usual else f"{name}_scores", traits.schemes[name])
+
+
+def value_names(traits: Traits) -> list[str]:
+    """Some are there for any model, so that the outputs of two models have the same shape."""
+    return [name for name in dict.fromkeys([*_ALWAYS, *traits.values]) if name not in _EXPLAINING]
+
+
+def list_name(name: str) -> str:
+    """The key under which a prediction lists a value."""
+    return _LISTS.get(name, name)
+
+
+def value_name(key: str) -> str:
+    return next((name for name, listed in _LISTS.items() if listed == key), key)
+
+
+def is_measured(name: str, language: Language, traits: Traits) -> bool:
+    unlisted = ["en"] if name in _EXPLAINING else traits.languages
+    return language.code in traits.values.get(name, unlisted)
+
+
+def content_words(segment: Segment, language: Language, columns: Columns) -> list[bool]:
+    """Taggers call some auxiliaries verbs, and some particles adverbs."""
+    tags = columns.get("pos") or [None] * len(segment.forms)
+    return [
+        form not in language.auxiliaries
+        and (tag in _CONTENT_TAGS or tag in ("ADV", None) and form not in language.particles)
+        for form, tag in zip(map(str.lower, segment.forms), tags, strict=True)
+    ]
+
+
+def word_values(
+    segment: Segment, language: Language, columns: Columns, marks: list[bool], traits: Traits
+) -> Columns:
+    """The lemmas, and the engine's `columns` but for its scores, with None for nothing to say."""
+    nothing = [None] * len(marks)
+    values: Columns = dict.fromkeys(value_names(traits), nothing)
+    if language.has_lemmas:
+        values["lemma"] = [
+            None if end - start > LONGEST_WORD else language.lemma(form)
+            for form, (start, end) in zip(segment.forms, segment.offsets, strict=True)
+        ]
+    content = list(map(all, zip(marks, content_words(segment, language, columns), strict=True)))
+    specific = [
+        kept and (lemma or "").lower() not in language.bleached
+        for kept, lemma in zip(content, values["lemma"], strict=True)
+    ]
+    only = dict.fromkeys(_OF_CONTENT_WORDS, content) | dict.fromkeys(_OF_SPECIFIC_WORDS, specific)
+    scores = {scheme_of(traits, name).column for name in traits.schemes}
+    for name, column in columns.items():
+        if name in scores:
+            continue
+        if not is_measured(name, language, traits):
+            column = nothing
+        elif name in only:
+            column = [v if kept else None for v, kept in zip(column, only[name], strict=True)]
+        values[name] = column
+    return values
