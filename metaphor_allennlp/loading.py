@@ -5,7 +5,8 @@ This is the one module that knows both engines. It imports torch only for a mode
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -84,11 +85,12 @@ class LoadedModel:
         self._source, self._prepare = source, prepare
         self._id = uuid4()  # A later model may be saved under the same name.
         self._engine: Engine
-        try:
-            fast = (source.precision, source.device.lower()) == ("auto", "cpu")
-            self._engine = self._fastest() if fast else self._on_torch()
-        except FastPathError as error:
-            self._fall_back(error)
+        with _offering_mini():
+            try:
+                fast = (source.precision, source.device.lower()) == ("auto", "cpu")
+                self._engine = self._fastest() if fast else self._on_torch()
+            except FastPathError as error:
+                self._fall_back(error)
         self.traits = self._engine.traits
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -123,6 +125,16 @@ class LoadedModel:
         from metaphor_allennlp.packing.engine import TorchEngine
 
         return TorchEngine(*self._source)
+
+
+@contextmanager
+def _offering_mini() -> Iterator[None]:
+    try:
+        yield
+    except MetaphorError as error:
+        if "downloading it failed" not in str(error):
+            raise
+        raise MetaphorError(f"{error}; for English, --model mini needs no download") from error
 
 
 @lru_cache(maxsize=1)

@@ -18,6 +18,7 @@ from metaphor_allennlp.detection.marks import MarkedSentence
 from metaphor_allennlp.model_files import PACKED, model_file
 
 _DEFAULTS = {"model": "base", "threshold": None, "encoder": None, "spans_key": "metaphor"}
+_DEFAULTS |= dict.fromkeys(("language", "scheme", "min_novelty"))
 
 
 @Language.factory("metaphor", default_config=_DEFAULTS, assigns=["doc.spans"])
@@ -28,29 +29,44 @@ def make_component(
     threshold: float | None,
     encoder: str | None,
     spans_key: str,
+    language: str | None,
+    scheme: str | None,
+    min_novelty: float | None,
 ) -> "MetaphorComponent":
-    return MetaphorComponent(model, threshold, encoder, spans_key)
+    options = {"language": language, "scheme": scheme, "min_novelty": min_novelty}
+    return MetaphorComponent(model, threshold, encoder, spans_key, **options)
+
+
+def _add_extensions(names: Iterable[str]) -> None:
+    for name in names:
+        Token.set_extension(f"metaphor_{name}", default=None, force=True)
 
 
 class MetaphorComponent:
-    """Sets `token._.metaphor_score`, `token._.is_metaphor` and `doc.spans[spans_key]`.
+    """Sets `token._.metaphor_score`, `token._.is_metaphor` and `doc.spans[spans_key]`, and
+    each of a word's values as `token._.metaphor_novelty` and the like.
 
-    The text is split as `allennlp detect` splits it. A token takes the highest score of the words
-    that it overlaps.
+    The text is split as `allennlp detect` splits it. A token takes after the word with the highest
+    score among those that it overlaps.
     """
 
     def __init__(
-        self, model: str, threshold: float | None, encoder: str | None, spans_key: str
+        self, model: str, threshold: float | None, encoder: str | None, spans_key: str, **more: Any
     ) -> None:
+        from metaphor_allennlp.detection.values import USUAL_VALUES
+
         self._model = model
-        self._options: dict[str, Any] = {"threshold": threshold, "encoder": encoder}
+        self._options: dict[str, Any] = {"threshold": threshold, "encoder": encoder, **more}
         self._spans_key = spans_key
         Token.set_extension("metaphor_score", default=0.0, force=True)
         Token.set_extension("is_metaphor", default=False, force=True)
+        _add_extensions(USUAL_VALUES)
 
     @cached_property
     def _detector(self) -> Any:
-        return metaphor_allennlp.load(self._model, **self._options)
+        detector = metaphor_allennlp.load(self._model, **self._options)
+        _add_extensions(detector.value_names)
+        return detector
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process loads the model for itself."""
@@ -62,22 +78,24 @@ class MetaphorComponent:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 0) -> Iterator[Doc]:
         """The detector sizes its own batches."""
         to_read, to_mark = tee(docs)
-        found = self._detector.pipe(doc.text for doc in to_read)
-        for sentences, doc in zip(found, to_mark, strict=True):
-            self._annotate(doc, sentences)
+        found = self._detector.stream((doc.text for doc in to_read), explain=False)
+        for marked, doc in zip(found, to_mark, strict=True):
+            self._annotate(doc, marked.sentences)
             yield doc
 
-    def _annotate(self, doc: Doc, sentences: list[MarkedSentence]) -> None:
+    def _annotate(self, doc: Doc, sentences: Iterable[MarkedSentence]) -> None:
         for token in doc:
             token._.metaphor_score, token._.is_metaphor = 0.0, False
+            for name in self._detector.value_names:
+                token._.set(f"metaphor_{name}", None)
         spans: dict[tuple[int, int], Span] = {}
         for word in (word for sentence in sentences for word in sentence.records):
-            if word.score is None:
-                continue
             span = doc.char_span(word.start, word.end, "METAPHOR", alignment_mode="expand")
             for token in span:
-                token._.metaphor_score = max(token._.metaphor_score, word.score)
-                token._.is_metaphor |= word.is_metaphor
+                if (score := word.score or 0.0) >= token._.metaphor_score:
+                    token._.metaphor_score, token._.is_metaphor = score, word.is_metaphor
+                    for name, value in word.values.items():
+                        token._.set(f"metaphor_{name}", value)
             if word.is_metaphor:
                 spans[span.start, span.end] = span
         doc.spans[self._spans_key] = list(spans.values())

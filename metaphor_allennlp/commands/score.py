@@ -40,7 +40,7 @@ def main(arguments: list[str]) -> None:
             print(f"Saved {args.labels_file}. The data has no labels to score against.")
             return
     report.require_labels(args.data, words)
-    found = report.scored(words, labels) | report.agreement(words, labels)
+    found = report.scored(words, labels, with_kappa=True)
     print(f"{'':16}{'words':>8}{'metaphors':>11}   {'precision':21}{'recall':21}F1 (95% interval)")
     print(_row("all", found))
     print(_kappa(found), flush=True)  # The training data can take seconds to read.

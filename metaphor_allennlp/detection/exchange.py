@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TextIO
 
-from metaphor_allennlp.detection.marks import MarkedWord
-from metaphor_allennlp.detection.writers import Marked, Writer
+from metaphor_allennlp.detection.marks import MarkedWord, flat
+from metaphor_allennlp.detection.writers import Marked, Writer, origin
 from metaphor_allennlp.safe_text import one_line, visible
 
 
@@ -39,6 +39,8 @@ class ConlluWriter(Writer):
 
     def write(self, document: Marked) -> None:
         opening = f"# newdoc id = {one_line(document.name)}\n"
+        for key, value in flat(origin(document)):
+            opening += f"# {key} = {one_line(value)}\n" if value else ""
         for line, tokens in _lines(document):
             self._count += 1
             self._output.write(f"{opening}# sent_id = {self._count}\n# text = {line}\n")
@@ -47,12 +49,21 @@ class ConlluWriter(Writer):
                 if word.score is not None:
                     about += [f"Metaphor={'Yes' if word.is_metaphor else 'No'}"]
                     about += [f"MetaphorScore={word.score:.3f}"]
+                values = {k: _cell(v) for k, v in word.values.items() if v is not None}
+                lemma, tag = (values.pop(name, "_") for name in ("lemma", "pos"))
+                for name, value in values.items():
+                    about += [f"{name.title().replace('_', '')}={value.replace('|', '/')}"]
                 about += ["SpaceAfter=No"] * bool(line[token.end : token.end + 1].strip())
                 about += [f"TokenRange={word.start}:{word.end}"]
-                cells = [str(number), token.form, *"_" * 7, "|".join(about)]
+                cells = [str(number), token.form, lemma, tag, *"_" * 5, "|".join(about)]
                 self._output.write("\t".join(cells) + "\n")
             self._output.write("\n")
             opening = ""
+
+
+def _cell(value: object) -> str:
+    text = f"{value:.3f}" if isinstance(value, float) else visible(str(value))
+    return "_".join(text.split()) or "_"
 
 
 class WebAnnoWriter(Writer):

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, Self
 
 Values = list[dict[str, float]]
 
+MARKS = ("words", "offsets", "tags", "scores")  # The lists that every prediction has.
+
 
 @dataclass(frozen=True, slots=True)
 class MarkedWord:
@@ -124,7 +126,7 @@ class MarkedDocument:
                     "score": word.score,
                     "is_metaphor": word.is_metaphor,
                     "sentence": context,
-                    **dict(_flat(word.values)),
+                    **dict(flat(word.values)),
                 }
                 yield row | {"document_" * (k in row) + str(k): v for k, v in self.metadata.items()}
 
@@ -135,7 +137,8 @@ class MarkedDocument:
         return pandas.DataFrame(self.rows())
 
 
-def _flat(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+def flat(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """A value with parts gives one for each, such as `basic_visual`."""
     for name, value in values.items():
         if isinstance(value, Mapping):
             yield from ((f"{name}_{part}", each) for part, each in value.items())

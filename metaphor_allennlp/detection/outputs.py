@@ -41,14 +41,14 @@ class Output:
 
     @property
     def shows_values(self) -> bool:
-        return self.format not in ("text", "webanno")
+        return self.format not in ("text", "webanno", "label-studio")
 
     @contextmanager
     def writer(self, documents: Sequence[Document], detector: Detector) -> Iterator[writers.Writer]:
         names, threshold = detector.value_names, detector.threshold
         model = " ".join((detector.model or {}).values())
         keys = dict.fromkeys(key for document in documents for key in document.metadata)
-        layout = tables.Layout(list(keys), self.all_words)
+        layout = tables.Layout(list(keys), self.all_words, names)
         if self.path and self.format == "xlsx":
             with written_whole(self.path.expanduser()) as whole:
                 yield tables.ExcelWriter(whole, layout)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.detection.marks import MarkedDocument, MarkedWord, sentence_of
+from metaphor_allennlp.detection.marks import MARKS, MarkedDocument, MarkedWord, sentence_of
 from metaphor_allennlp.detection.values import value_name
 from metaphor_allennlp.errors import MetaphorError, error_at
 from metaphor_allennlp.storage import check_format
@@ -16,7 +16,6 @@ from metaphor_allennlp.text.table import json_object
 Record = dict[str, Any]
 
 _WIDEST_GAP = 1_000_000  # In characters, between two words.
-_MARKS = ("words", "offsets", "tags", "scores")
 
 
 def is_saved(path: Path) -> bool:
@@ -27,7 +26,7 @@ def is_saved(path: Path) -> bool:
         _, first = next(_objects(path), (0, {}))
     except (MetaphorError, OSError):
         return False
-    return {"file", *_MARKS} <= first.keys()
+    return {"file", *MARKS} <= first.keys()
 
 
 def saved_threshold(path: Path) -> float | None:
@@ -64,7 +63,7 @@ def _objects(path: Path) -> Iterator[tuple[int, Record]]:
 
 def _records(path: Path) -> Iterator[tuple[int, Record]]:
     for line, record in _objects(path):
-        if missing := [key for key in ("file", *_MARKS) if key not in record]:
+        if missing := [key for key in ("file", *MARKS) if key not in record]:
             cause = f"has no {missing[0]!r}; expected what `allennlp detect --format jsonl` writes"
             raise error_at(path, line, cause)
         check_format(record | {"format": "predictions"}, "predictions", f"{path}, line {line}")
@@ -144,8 +143,8 @@ def _words(record: Record) -> Iterator[MarkedWord]:
     columns = {
         value_name(key): value
         for key, value in record.items()
-        if key not in _MARKS and isinstance(value, list) and len(value) == len(record["words"])
+        if key not in MARKS and isinstance(value, list) and len(value) == len(record["words"])
     }
-    for n, (text, span, tag, score) in enumerate(zip(*(record[k] for k in _MARKS), strict=True)):
+    for n, (text, span, tag, score) in enumerate(zip(*(record[k] for k in MARKS), strict=True)):
         values = {name: column[n] for name, column in columns.items()}
         yield MarkedWord(text, span[0], span[1], score if score or tag else None, bool(tag), values)

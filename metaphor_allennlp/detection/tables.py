@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -12,6 +12,7 @@ from metaphor_allennlp.safe_text import spreadsheet_cell, visible
 
 _COLUMNS = ("file", "start", "end", "word", "score", "sentence", "word_start")
 _SCORE = _COLUMNS.index("score")
+_ORIGIN = ("language", "scheme", "model", "model_checksum")
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_576, 32_767
 
 
@@ -21,15 +22,16 @@ class Layout:
     The names of the `metadata` get a prefix, so that none is taken for a label when read back.
     """
 
-    def __init__(self, metadata: Sequence[str], all_words: bool) -> None:
-        self._metadata, self._all_words = metadata, all_words
+    def __init__(self, metadata: Sequence[str], all_words: bool, values: Sequence[str]) -> None:
+        self._metadata, self._all_words, self._values = metadata, all_words, values
         more = ["label"] * all_words + [f"document_{visible(name)}" for name in metadata]
-        self.header = [*_COLUMNS, *more]
+        self.header = [*_COLUMNS, *more, *values, *_ORIGIN]
 
     def rows(self, document: Marked, escaped: Callable[[str], str]) -> Iterator[list[Any]]:
         name = escaped(document.name)
-        about = [document.metadata.get(key) for key in self._metadata]
-        about = [v if isinstance(v, int | float | None) else escaped(_one_line(v)) for v in about]
+        about = _cells(map(document.metadata.get, self._metadata), escaped)
+        model = map((document.model or {}).get, ("name", "checksum"))
+        origin = _cells([document.language, document.scheme, *model], escaped)
         for sentence in document.sentences:
             judged = (word for word in sentence.records if word.score is not None)
             words = [word for word in judged if word.is_metaphor or self._all_words]
@@ -40,7 +42,16 @@ class Layout:
                 place = len(until_its_end) - len(visible(text))
                 label = [int(word.is_metaphor)] * self._all_words
                 row = [name, word.start, word.end, escaped(text), word.score, context, place]
-                yield row + label + about
+                values = (_rounded(word.values.get(key)) for key in self._values)
+                yield row + label + about + _cells(values, escaped) + origin
+
+
+def _cells(values: Iterable[Any], escaped: Callable[[str], str]) -> list[Any]:
+    return [v if isinstance(v, int | float | None) else escaped(_one_line(v)) for v in values]
+
+
+def _rounded(value: Any) -> Any:
+    return round(value, 3) if isinstance(value, float) else value
 
 
 def _one_line(text: object) -> str:

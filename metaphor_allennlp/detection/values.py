@@ -12,7 +12,7 @@ from metaphor_allennlp.traits import Traits
 _EXPLAINING = ("basic", "contextual")  # They are learnt from norms of English words.
 _OF_CONTENT_WORDS = ("novelty",)
 _OF_SPECIFIC_WORDS = ("domain", "domain_family")
-_ALWAYS = ("lemma", "pos", *_OF_CONTENT_WORDS, *_OF_SPECIFIC_WORDS)
+USUAL_VALUES = ("lemma", "pos", *_OF_CONTENT_WORDS, *_OF_SPECIFIC_WORDS)
 _LISTS = {"lemma": "lemmas", "domain": "domains", "domain_family": "domain_families"}
 _CONTENT_TAGS = ("ADJ", "NOUN", "PROPN", "VERB")
 
@@ -35,7 +35,9 @@ def scheme_of(traits: Traits, name: str | None) -> Scheme:
 
 def value_names(traits: Traits) -> list[str]:
     """Some are there for any model, so that the outputs of two models have the same shape."""
-    return [name for name in dict.fromkeys([*_ALWAYS, *traits.values]) if name not in _EXPLAINING]
+    return [
+        name for name in dict.fromkeys([*USUAL_VALUES, *traits.values]) if name not in _EXPLAINING
+    ]
 
 
 def list_name(name: str) -> str:

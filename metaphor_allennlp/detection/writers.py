@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TextIO
 
 from metaphor_allennlp.detection.marks import (
+    MARKS,
     DocumentStream,
     MarkedDocument,
     MarkedSentence,
@@ -77,7 +78,7 @@ class JsonLinesWriter(Writer):
         about |= {"metadata": dict(document.metadata)} if document.metadata else {}
         for each in document.sentences:
             if each.words or self._blank_lines:
-                lists = {key: getattr(each, key) for key in ("words", "offsets", "tags", "scores")}
+                lists = {key: getattr(each, key) for key in MARKS}
                 for name in each.records[0].values if each.records else self._names:
                     lists[list_name(name)] = [word.values[name] for word in each.records]
                 self._output.write(json.dumps({"file": document.name, **lists, **about}) + "\n")

@@ -25,24 +25,21 @@ def signature(data: str, words: Sequence[Word]) -> str:
     )
 
 
-def scored(words: Sequence[Word], labels: Sequence[int]) -> dict[str, Any]:
-    counts = bootstrap.counts_by_sentence(words, labels)
-    samples = bootstrap.resampled(counts)
-    intervals = {
-        f"{rate}_interval": bootstrap.interval([sample[rate] for sample in samples])
-        for rate in scores.RATES
-    }
-    metaphors = int(counts[:, 2:].sum())
-    return {**scores.from_counts(*counts.sum(0).tolist()), "metaphors": metaphors, **intervals}
+def scored(
+    words: Sequence[Word], labels: Sequence[int], with_kappa: bool = False
+) -> dict[str, Any]:
+    def measure(*counts: int) -> dict[str, Any]:
+        return scores.from_counts(*counts) | (
+            {"kappa": scores.kappa(*counts)} if with_kappa else {}
+        )
 
-
-def agreement(words: Sequence[Word], labels: Sequence[int]) -> dict[str, Any]:
     counts = bootstrap.counts_by_sentence(words, labels)
-    samples = [each for each in bootstrap.resampled(counts, scores.kappa) if each is not None]
-    return {
-        "kappa": scores.kappa(*counts.sum(0).tolist()),
-        "kappa_interval": bootstrap.interval(samples) if samples else None,
-    }
+    samples = bootstrap.resampled(counts, measure)
+    found = measure(*counts.sum(0).tolist()) | {"metaphors": int(counts[:, 2:].sum())}
+    for name in (*scores.RATES, *["kappa"] * with_kappa):
+        defined = [sample[name] for sample in samples if sample[name] is not None]
+        found[f"{name}_interval"] = bootstrap.interval(defined) if defined else None
+    return found
 
 
 def details(

@@ -9,14 +9,17 @@ from allennlp.predictors import Predictor
 
 from metaphor_allennlp.corpora import cells, rows
 from metaphor_allennlp.data.readers import MetaphorReader
+from metaphor_allennlp.detection.marks import MARKS
+from metaphor_allennlp.detection.values import list_name, scheme_of, word_values
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.storage import FORMAT_VERSIONS
 from metaphor_allennlp.text import segmenting
 from metaphor_allennlp.text.languages import Language, language_named
+from metaphor_allennlp.traits import Traits
 
 
 def empty_prediction() -> JsonDict:
-    return _stamped({"words": [], "offsets": [], "tags": [], "scores": []})
+    return _stamped({name: [] for name in MARKS})
 
 
 def _stamped(prediction: JsonDict) -> JsonDict:
@@ -27,16 +30,45 @@ def language_of(reader: DatasetReader) -> Language:
     return reader.language if isinstance(reader, MetaphorReader) else language_named()
 
 
-class _MetaphorPredictor(Predictor):
+class MetaphorPredictor(Predictor):
     """Takes `{"sentence": text}`, or `{"words": [...]}` for a sentence that is already split.
 
-    The model reads each word in the plain form that `detect` would give it.
+    The model reads each word in the plain form that `detect` would give it. `predict_json` and
+    `predict_batch_json` say of each word what `detect` says. For an instance, the prediction has
+    the model's own values, for every word alike.
     """
 
     def __init__(self, model: Model, dataset_reader: DatasetReader, frozen: bool = True) -> None:
         super().__init__(model, dataset_reader, frozen)
         dataset_reader.needs_labels = False
-        self._language = language_of(dataset_reader)
+        code = language_of(dataset_reader).code  # AllenNLP does not show a predictor the config.
+        self.configure(Traits(code, [code], {"default": 0.5}, {}), language_named(code), None)
+
+    def configure(self, traits: Traits, language: Language, scheme: str | None) -> None:
+        self._traits, self._language, self._scheme = traits, language, scheme_of(traits, scheme)
+
+    def predict_json(self, inputs: JsonDict) -> JsonDict:
+        return self.described(super().predict_json(inputs))
+
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        return list(map(self.described, super().predict_batch_json(inputs)))
+
+    def described(self, prediction: JsonDict) -> JsonDict:
+        """An instance's prediction, with the scheme's marks and with what is said of each word."""
+        found = dict(prediction)
+        if found["words"] and self._scheme.column != "scores":
+            found["scores"] = found[self._scheme.column]
+            found["tags"] = [int(score >= self._scheme.threshold) for score in found["scores"]]
+        segment = segmenting.join_words(found["words"], self._language)
+        columns = {
+            name: found.pop(name)
+            for name, column in prediction.items()
+            if isinstance(column, list) and len(column) == len(segment.forms)
+            if name not in MARKS and not name.endswith("_scores")
+        }
+        marks = list(map(all, zip(found["tags"], segment.judged, strict=True)))
+        values = word_values(segment, self._language, columns, marks, self._traits)
+        return found | {list_name(name): list(column) for name, column in values.items()}
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]
@@ -77,7 +109,7 @@ class _MetaphorPredictor(Predictor):
 
 
 @Predictor.register("metaphor_tagger")
-class TaggerPredictor(_MetaphorPredictor):
+class TaggerPredictor(MetaphorPredictor):
     """Scores every word."""
 
     def predict(self, sentence: str) -> JsonDict:
@@ -85,7 +117,7 @@ class TaggerPredictor(_MetaphorPredictor):
 
 
 @Predictor.register("metaphor_classifier")
-class ClassifierPredictor(_MetaphorPredictor):
+class ClassifierPredictor(MetaphorPredictor):
     """Scores the word given as `target`, or by `target_index`, which counts from 0 and splits the
     sentence at spaces, as the corpora do. `pos` is optional."""
 

@@ -124,12 +124,21 @@ def decoded(content: bytes, source: object, encoding: str | None = None) -> str:
     return re.sub(r"\r*\n|\r", "\n", text)
 
 
-def read_stream(stream: Any, source: object, encoding: str | None = None) -> str:
-    limit = MAX_MEGABYTES * 10**6
-    content = stream.read(limit + 1)
-    if len(content) > limit:
-        raise MetaphorError(f"{source}: holds over {MAX_MEGABYTES} MB of text, which is the limit")
-    return decoded(content, source, encoding)
+def check_size(size: int, source: object, megabytes: int = MAX_MEGABYTES) -> None:
+    if size > megabytes * 10**6:
+        raise MetaphorError(f"{source}: holds over {megabytes} MB unpacked, which is the limit")
+
+
+def read_bytes(stream: Any, source: object, megabytes: int = MAX_MEGABYTES) -> bytes:
+    content = stream.read(megabytes * 10**6 + 1)
+    check_size(len(content), source, megabytes)
+    return content
+
+
+def read_stream(
+    stream: Any, source: object, encoding: str | None = None, megabytes: int = MAX_MEGABYTES
+) -> str:
+    return decoded(read_bytes(stream, source, megabytes), source, encoding)
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

@@ -57,7 +57,7 @@ def read_documents(
         raise MetaphorError(f"--text-column needs a file that ends in {', '.join(rows.ENDINGS)}")
     documents = []
     for name in names:
-        if name in tables:
+        if text_column and name in tables:
             found = rows.texts_in(Path(name).expanduser(), text_column, encoding)
             documents += [Document(text, f"{name}#{line}", cells) for line, text, cells in found]
         else:

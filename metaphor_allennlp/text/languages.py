@@ -29,6 +29,10 @@ class Language:
     rules: str | None = None  # The code of the rules for its words, if they are not its own.
 
     @property
+    def is_english(self) -> bool:
+        return self.code == "en"
+
+    @property
     def name(self) -> str:
         return language_names()[self.code]
 

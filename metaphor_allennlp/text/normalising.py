@@ -28,6 +28,8 @@ _PLAIN = {
 }
 _IRREGULAR = re.compile("|".join(f"({pattern})" for pattern in _PLAIN))
 _PLAIN_FORMS = list(_PLAIN.values())
+_SPELLED_WITH_JOINERS = ("bn", "fa", "kn", "ku", "ml", "mr", "ps", "si", "te", "ur")
+_JOINER = re.compile(r"(?<=[\u0600-\u0dff])[\u200c\u200d](?=[\u0600-\u0dff])")
 
 
 def plain_text(text: str, language: Language) -> tuple[str, Spans]:
@@ -39,6 +41,8 @@ def plain_text(text: str, language: Language) -> tuple[str, Spans]:
         plain = _PLAIN_FORMS[(match.lastindex or 0) - 1]
         if match.lastindex == 1 and _is_one_word(text, match, language):
             plain = ""
+        elif language.code in _SPELLED_WITH_JOINERS and _JOINER.match(text, match.start()):
+            continue
         parts += [text[done : match.start()], plain]
         spans += [*pairwise(range(done, match.start() + 1)), *[match.span()] * len(plain)]
         done = match.end()
@@ -66,7 +70,8 @@ def is_word(token: str) -> bool:
 def sentence_case(words: list[str], language: Language) -> list[str]:
     """A sentence IN CAPITALS or In Title Case, as it would stand in running prose.
 
-    In any other sentence, only words in capitals that stand side by side are changed.
+    In any other sentence, only words in capitals that stand side by side are changed. Title Case is
+    an English habit: elsewhere such words are names, or German nouns.
     """
     places = [n for n, word in enumerate(words) if word[:1].isalpha() and len(word) > 1]
     shouted = {
@@ -74,7 +79,7 @@ def sentence_case(words: list[str], language: Language) -> list[str]:
     }
     major = [words[n] for n in places if words[n].lower() not in language.linking_words]
     major = [word for word in major if "'" not in word]
-    titled = len(major) > 1 and all(word[0].isupper() for word in major)
+    titled = language.is_english and len(major) > 1 and all(word[0].isupper() for word in major)
     if not (shouted or titled):
         return words
     whole = titled or len(shouted) == len(places)

@@ -66,5 +66,13 @@ def _is_meant(before: list[str], after: list[str], language: Language) -> bool:
     if above[0].startswith("#"):
         return True
     goes_on = last.endswith((",", ";", "-", "\u2010", "\u00ad")) or last in language.linking_words
-    opens = first.lstrip("\"'([\u2018\u201c")[:1].isupper()
+    opens = _may_open(first, language)
     return opens and not goes_on and (has_room or _ITEM.match(above[0]) is not None and not wrapped)
+
+
+def _may_open(word: str, language: Language) -> bool:
+    word = word.lstrip("\"'([\u2018\u201c")
+    if language.is_english:
+        return word[:1].isupper()
+    letter = word.lstrip("\u00a1\u00bf\u00ab\u00bb\u201e")[:1]
+    return letter.isalpha() and not letter.islower()  # Many scripts have no capitals.

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.normalising import is_word, plain_text, plain_word
+from metaphor_allennlp.text.words import LONGEST_RUN
 
 LONGEST_WORD = 100  # In characters. A longer one is not judged.
 LONGEST_SENTENCE = 200  # In words and punctuation marks.
 
-_LONGEST_RUN = 300  # The rules' time grows with the square of the characters between two spaces.
 _LONGEST_CLAUSE = 50  # More words than this with no punctuation are speech, or a list.
 _CLAUSE = 20
-_STOPS = frozenset(".!?\u0589\u061f\u0964\u203c\u203d\u2047\u2048\u2049\u3002\uff01\uff0e\uff1f")
+_STOPS = frozenset(
+    ".!?\u0589\u061f\u06d4\u0964\u1362\u203c\u203d\u2047\u2048\u2049\u3002\uff01\uff0e\uff1f"
+)
 _RAISED = "\u00b9\u00b2\u00b3\u2070\u2074-\u2079"
 # What is parted from its neighbours before the language's rules see it.
 _APART = re.compile(
@@ -46,12 +48,22 @@ def tokens_of(text: str, language: Language) -> list[Token]:
             made = token(spans[place][0], spans[place + len(part) - 1][1], part)
             found.append(made._replace(judged=False) if is_note else made)
             place += len(part)
-    return found
+    return found if language.is_english else list(_with_stops_parted(found))
+
+
+def _with_stops_parted(tokens: list[Token]) -> Iterator[Token]:
+    """Where "3." is an ordinal, as in German, spaCy also leaves its full stop on a year."""
+    for each in tokens:
+        if re.fullmatch(r"\d[\d.,]{3,}\.", each.form) and each.end - each.start == len(each.form):
+            yield each._replace(end=each.end - 1, form=each.form[:-1])
+            yield token(each.end - 1, each.end, ".")
+        else:
+            yield each
 
 
 def _parts(run: str, language: Language) -> Iterator[tuple[str, bool]]:
     """Each part, and whether it is a footnote mark."""
-    if len(run) > _LONGEST_RUN:
+    if len(run) > LONGEST_RUN and language.words.is_spaced:
         yield run, False
         return
     done = 0
@@ -86,6 +98,8 @@ def _ends_sentence(
     before, after = tokens[stop - 1].form.lower(), tokens[following].form
     if before in language.before_names or (before.isdigit() and len(before) < 3 > stop - start + 1):
         return False
+    if not language.is_english and (len(before) < 4 or before.isdigit()) and after[0].islower():
+        return False  # An abbreviation or an ordinal, since only English has its own listed.
     if before in language.before_numbers:
         return not (any(map(str.isdigit, after)) or re.fullmatch(r"[IVX]{2,}|[ivx]+", after))
     return before not in language.abbreviations or after[0].isupper()

@@ -9,13 +9,21 @@ from functools import lru_cache
 from typing import Any
 
 from metaphor_allennlp.storage import RESOURCES, read_json
+from metaphor_allennlp.text.unspaced import CUTTERS, Cutter
+
+LONGEST_RUN = 300  # The rules' time grows with the square of the characters between two spaces.
+
+_SAVED_AS = {"no": "nb"}
 
 
 class WordRules:
+    is_spaced = True
+
     def __init__(self, rules: dict[str, Any]) -> None:
         self._prefix, self._suffix, self._infix, self._url = (
             re.compile(rules[name]) for name in ("prefix", "suffix", "infix", "url")
         )
+        self._token = re.compile(rules.get("token", "(?!)"))
         self._exceptions = {each.replace(" ", ""): each.split() for each in rules["exceptions"]}
         self.split = lru_cache(maxsize=1 << 15)(self._split)
 
@@ -23,7 +31,7 @@ class WordRules:
         """Punctuation is peeled off both ends, and what is left is split at its infixes."""
         before: list[str] = []
         after: list[str] = []
-        while run and not self._listed(run):
+        while run and not (self._listed(run) or self._token.match(run)):
             start = found.end() if (found := self._prefix.match(run)) else 0
             end = start + found.start() if (found := self._suffix.search(run[start:])) else len(run)
             if start and self._listed(run[start:]):
@@ -47,7 +55,7 @@ class WordRules:
         return parts
 
     def _at_infixes(self, run: str) -> list[str]:
-        if self._url.match(run):
+        if self._url.match(run) or self._token.match(run):
             return [run]
         parts, done = [], 0
         for infix in self._infix.finditer(run):
@@ -57,5 +65,26 @@ class WordRules:
         return [*parts, run[done:]]
 
 
+class _UnspacedRules(WordRules):
+    is_spaced = False
+
+    def __init__(self, rules: dict[str, Any], cut: Cutter) -> None:
+        super().__init__(rules)
+        self._cut, self._split_word = cut, self.split
+        self.split = self._split_run  # type: ignore[assignment]
+
+    def _split_run(self, run: str) -> tuple[str, ...]:
+        """A long run is taken in parts, which end at punctuation where there is any."""
+        parts = re.findall(
+            rf".{{1,{LONGEST_RUN}}}(?:$|(?<=[\u3001\u3002\uff0c]))|.{{1,{LONGEST_RUN}}}", run
+        )
+        return tuple(w for part in parts for cut in self._cut(part) for w in self._split_word(cut))
+
+
 def rules_of(code: str) -> WordRules:
-    return WordRules(read_json(RESOURCES / "words-en.json"))
+    """A language for which spaCy has no rules gets those that are common to all."""
+    if code == "en":
+        return WordRules(read_json(RESOURCES / "words-en.json"))
+    saved = read_json(RESOURCES / "words-others.json")
+    rules = saved["common"] | saved["languages"].get(_SAVED_AS.get(code, code), {})
+    return _UnspacedRules(rules, CUTTERS[code]()) if code in CUTTERS else WordRules(rules)

@@ -32,7 +32,7 @@ _REFUSED = {
 
 def chunks_of(stream: Any, path: Path, source: str, encoding: str | None) -> Iterator[str]:
     if ending_of(path) in rows.ENDINGS:
-        next(rows.texts_in(path, None, encoding))  # With no column, it raises.
+        raise rows.column_needed(path, encoding)
     opening = stream.peek(100)[:100].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
     recognised = (read for start, read in _BY_OPENING.items() if opening.startswith(start))
     if read := _BY_ENDING.get(ending_of(path)) or next(recognised, None):

@@ -12,7 +12,7 @@ from bs4.dammit import EncodingDetector
 from bs4.element import PreformattedString
 
 from metaphor_allennlp.errors import MetaphorError, warn
-from metaphor_allennlp.text.decoding import check_encoding, decoded
+from metaphor_allennlp.text.decoding import check_encoding, decoded, read_bytes, read_stream
 from metaphor_allennlp.text.kinds import limits
 
 _NOT_PROSE = (
@@ -33,7 +33,7 @@ _DECLARED = {"ascii": "cp1252", "iso8859-1": "cp1252", "utf-16": "utf-8"}
 
 
 def web_page(stream: IO[bytes], source: object, encoding: str | None) -> str:
-    content = limits.whole(stream, source, limits.MARKUP_MEGABYTES)
+    content = read_bytes(stream, source, limits.MARKUP_MEGABYTES)
     if not encoding and (named := EncodingDetector.find_declared_encoding(content, is_html=True)):
         with suppress(MetaphorError):  # A browser ignores a name that it does not know.
             encoding = _DECLARED.get(named := check_encoding(named), named)
@@ -44,7 +44,7 @@ def web_page(stream: IO[bytes], source: object, encoding: str | None) -> str:
 def markdown(stream: IO[bytes], source: object, encoding: str | None) -> str:
     from markdown_it import MarkdownIt
 
-    text = decoded(limits.whole(stream, source, limits.MARKUP_MEGABYTES), source, encoding)
+    text = read_stream(stream, source, encoding, limits.MARKUP_MEGABYTES)
     page = MarkdownIt("js-default", {"html": True}).render(_FRONT_MATTER.sub("", text))
     return _prose(page, source)
 

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import IO, Any
 
 from metaphor_allennlp.errors import MetaphorError, warn
-from metaphor_allennlp.text.decoding import MAX_MEGABYTES
+from metaphor_allennlp.text.decoding import read_bytes
+from metaphor_allennlp.text.identifying import identify
 from metaphor_allennlp.text.kinds import limits
-from metaphor_allennlp.text.languages import language_named
+from metaphor_allennlp.text.languages import DEFAULT, Language, language_named
 
 # PDFium joins two lines where the first ends in a hyphen, and leaves this character for it.
 _HYPHENATED = re.compile(r"(?<!\w)(\w*)\x02(\w*)([^\s\x02]*) ?")
@@ -20,7 +22,7 @@ def pdf(stream: IO[bytes], source: object, encoding: str | None) -> str:
     import pypdfium2
 
     try:
-        with pypdfium2.PdfDocument(limits.whole(stream, source, MAX_MEGABYTES)) as document:
+        with pypdfium2.PdfDocument(read_bytes(stream, source)) as document:
             if len(document) > limits.PAGES:
                 raise MetaphorError(
                     f"{source}: has over {limits.PAGES:,} pages, which is the limit"
@@ -35,7 +37,11 @@ def pdf(stream: IO[bytes], source: object, encoding: str | None) -> str:
         listed = ", ".join(scanned[:10]) + ", ..." * (len(scanned) > 10)
         warn(f"{source}: has no text layer on page {listed}; if that is a scan, run OCR on it")
     text = "".join(f"{line}\n" for line in _without_furniture([page for page in pages if page]))
-    return _HYPHENATED.sub(_rejoined, text).replace("\x02", "-").replace("\n\n", "\n")
+    found = identify(text)
+    rejoined = partial(
+        _rejoined, language_named(found.code if found and found.is_sure else DEFAULT)
+    )
+    return _HYPHENATED.sub(rejoined, text).replace("\x02", "-").replace("\n\n", "\n")
 
 
 def _lines(page: Any) -> list[str] | None:
@@ -63,10 +69,10 @@ def _without_furniture(pages: list[list[str]]) -> Iterator[str]:
         yield from page[count(page) : len(page) - count(page[::-1])]
 
 
-def _rejoined(match: re.Match[str]) -> str:
+def _rejoined(language: Language, match: re.Match[str]) -> str:
     """The hyphen stays in a compound. The line break moves to after the word."""
     before, after, rest = match.groups()
-    knows = language_named().knows
+    knows = language.knows
     if not (before.isalpha() and after.isalpha()) or (after.istitle() and not before.isupper()):
         compound = True
     else:

@@ -16,26 +16,37 @@ _JSON_LINES = (".jsonl", ".ndjson")
 ENDINGS = (".csv", ".tsv", *_JSON_LINES, *workbooks.ENDINGS)
 
 
+Found = tuple[list[table.Row] | None, list[str]]  # With no rows come the names that there are.
+
+
+def column_needed(path: Path, encoding: str | None) -> MetaphorError:
+    return _with_columns(path, "is a table", _read(path, None, encoding)[1])
+
+
 def texts_in(
-    path: Path, column: str | None, encoding: str | None
+    path: Path, column: str, encoding: str | None
 ) -> Iterator[tuple[int, str, dict[str, Any]]]:
-    """Each row's line, its text and its other cells. With no `column`, the error lists them."""
-    wanted = table.column_name(column) if column else None
-    reader = _from_sheet if ending_of(path) in workbooks.ENDINGS else _from_text
-    rows, names = reader(path, wanted, encoding)
+    """Each row's line, its text and its other cells."""
+    wanted = table.column_name(column)
+    rows, names = _read(path, wanted, encoding)
     if rows is None:
-        cause = f"has no column {column!r}" if column else "is a table"
-        listed = ", ".join(name[:30] for name in names[:40] if name) or "none"
-        raise MetaphorError(f"{path}: {cause}; give --text-column one of its columns: {listed}")
+        raise _with_columns(path, f"has no column {column!r}", names)
     for line, row in rows:
         if wanted not in row:
             raise error_at(path, line, f"the key {column!r} is missing")
-        if isinstance(text := row.pop(str(wanted)), list | dict):
+        if isinstance(text := row.pop(wanted), list | dict):
             raise error_at(path, line, f"{column!r} is not a text")
         yield line, "" if text is None else str(text), {k: v for k, v in row.items() if k}
 
 
-Found = tuple[list[table.Row] | None, list[str]]  # With no rows come the names that there are.
+def _with_columns(path: Path, cause: str, names: list[str]) -> MetaphorError:
+    listed = ", ".join(name[:30] for name in names[:40] if name) or "none"
+    return MetaphorError(f"{path}: {cause}; give --text-column one of its columns: {listed}")
+
+
+def _read(path: Path, wanted: str | None, encoding: str | None) -> Found:
+    reader = _from_sheet if ending_of(path) in workbooks.ENDINGS else _from_text
+    return reader(path, wanted, encoding)
 
 
 def _from_sheet(path: Path, wanted: str | None, encoding: str | None) -> Found:

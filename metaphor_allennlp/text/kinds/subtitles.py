@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import IO
 
 from metaphor_allennlp.errors import MetaphorError
-from metaphor_allennlp.text.decoding import decoded
+from metaphor_allennlp.text.decoding import read_stream
 from metaphor_allennlp.text.kinds import limits
 
 _TIMED_WORD = re.compile(r"<[\d:.]+><c>")
@@ -16,7 +16,7 @@ _TIMED_WORD = re.compile(r"<[\d:.]+><c>")
 def srt(stream: IO[bytes], source: object, encoding: str | None) -> str:
     import pysubs2
 
-    text = decoded(limits.whole(stream, source, limits.MARKUP_MEGABYTES), source, encoding)
+    text = read_stream(stream, source, encoding, limits.MARKUP_MEGABYTES)
     cues = pysubs2.SSAFile.from_string(text, "srt")
     if text.strip() and not cues:
         raise MetaphorError(f"{source}: has no cue with a time such as 00:00:01,000")
@@ -26,7 +26,7 @@ def srt(stream: IO[bytes], source: object, encoding: str | None) -> str:
 def vtt(stream: IO[bytes], source: object, encoding: str | None) -> str:
     import webvtt
 
-    text = decoded(limits.whole(stream, source, limits.MARKUP_MEGABYTES), source, encoding)
+    text = read_stream(stream, source, encoding, limits.MARKUP_MEGABYTES)
     try:
         cues = webvtt.from_string(text.lstrip() or "WEBVTT", strict=True)
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError) as error:
