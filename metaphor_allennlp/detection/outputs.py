@@ -11,6 +11,7 @@ from typing import TextIO
 from metaphor_allennlp.detection import exchange, tables, writers
 from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.detection.marks import MarkedSentence
+from metaphor_allennlp.detection.values import EXPLAINING
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.storage import written_whole
 from metaphor_allennlp.text.documents import Document
@@ -45,7 +46,8 @@ class Output:
 
     @contextmanager
     def writer(self, documents: Sequence[Document], detector: Detector) -> Iterator[writers.Writer]:
-        names, threshold = detector.value_names, detector.threshold
+        names = [*detector.value_names, *EXPLAINING * self.explain]
+        threshold = detector.threshold
         model = " ".join((detector.model or {}).values())
         keys = dict.fromkeys(key for document in documents for key in document.metadata)
         layout = tables.Layout(list(keys), self.all_words, names)

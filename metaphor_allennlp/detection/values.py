@@ -9,7 +9,7 @@ from metaphor_allennlp.text.segmenting import Segment
 from metaphor_allennlp.text.sentences import LONGEST_WORD
 from metaphor_allennlp.traits import Traits
 
-_EXPLAINING = ("basic", "contextual")  # They are learnt from norms of English words.
+EXPLAINING = ("basic", "contextual")  # They are learnt from norms of English words.
 _OF_CONTENT_WORDS = ("novelty",)
 _OF_SPECIFIC_WORDS = ("domain", "domain_family")
 USUAL_VALUES = ("lemma", "pos", *_OF_CONTENT_WORDS, *_OF_SPECIFIC_WORDS)
@@ -36,7 +36,7 @@ def scheme_of(traits: Traits, name: str | None) -> Scheme:
 def value_names(traits: Traits) -> list[str]:
     """Some are there for any model, so that the outputs of two models have the same shape."""
     return [
-        name for name in dict.fromkeys([*USUAL_VALUES, *traits.values]) if name not in _EXPLAINING
+        name for name in dict.fromkeys([*USUAL_VALUES, *traits.values]) if name not in EXPLAINING
     ]
 
 
@@ -50,7 +50,7 @@ def value_name(key: str) -> str:
 
 
 def is_measured(name: str, language: Language, traits: Traits) -> bool:
-    unlisted = ["en"] if name in _EXPLAINING else traits.languages
+    unlisted = ["en"] if name in EXPLAINING else traits.languages
     return language.code in traits.values.get(name, unlisted)
 
 

@@ -79,6 +79,6 @@ class JsonLinesWriter(Writer):
         for each in document.sentences:
             if each.words or self._blank_lines:
                 lists = {key: getattr(each, key) for key in MARKS}
-                for name in each.records[0].values if each.records else self._names:
-                    lists[list_name(name)] = [word.values[name] for word in each.records]
+                for name in self._names:
+                    lists[list_name(name)] = [word.values.get(name) for word in each.records]
                 self._output.write(json.dumps({"file": document.name, **lists, **about}) + "\n")

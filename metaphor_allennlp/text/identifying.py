@@ -8,7 +8,9 @@ import pycld2
 
 SAMPLE = 20_000  # The characters at a text's start by which it is judged.
 
-_ENOUGH = 100  # Bytes of words. Less may be a title, a list of names or a quoted phrase.
+_ENOUGH = 100  # Characters. Fewer may be a title, a list of names or a quoted phrase.
+_OPENING = 1000  # In a longer text that repeats itself, CLD2 drops the first instance too.
+_DENSE = ("ja", "ko", "zh")  # A character is a syllable or a word, so their bytes are counted.
 _RENAMED = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "sr-ME": "sr", "sco": "en"}
 # CLD2 refuses control characters and noncharacters.
 _REFUSED = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
@@ -16,17 +18,32 @@ _REFUSED = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010f
 
 class Found(NamedTuple):
     code: str
-    is_sure: bool
+    length: float  # About how many characters are in that language.
+    prevails: bool  # Over all the other languages together, by two to one.
+
+    @property
+    def is_sure(self) -> bool:
+        return self.prevails and self.length >= _ENOUGH
 
 
 def identify(text: str) -> Found | None:
     """The language of most of the text, or None if there is no telling."""
     sample = _REFUSED.sub(" ", text[:SAMPLE])
-    reliable, size, ((_, code, percent, _), *_) = pycld2.detect(sample, isPlainText=True)
+    found = _identified(sample)
+    if len(sample) > _OPENING and not (found and found.length >= _ENOUGH):
+        found = _identified(sample[:_OPENING]) or found
+    return found
+
+
+def _identified(sample: str) -> Found | None:
+    # Its own word on what is reliable is left aside, since that rules out much plain Russian.
+    _, size, ((_, code, percent, _), *others) = pycld2.detect(sample, isPlainText=True)
     code = _RENAMED.get(code, code)
-    if not reliable or percent <= 50 or code not in language_names():
+    if code not in language_names():
         return None
-    return Found(code, size * percent / 100 >= _ENOUGH)
+    length = size if code in _DENSE else min(size, len(sample))
+    prevails = percent >= 2 * sum(share for _, _, share, _ in others)
+    return Found(code, length * percent / 100, prevails)
 
 
 @cache

@@ -107,7 +107,8 @@ _LANGUAGES = {
             "bit bring come get give go keep kind let lot make part put set sort stuff take thing "
             "way"
         ),
-    )
+    ),
+    "es": Language("es", before_names=_listed("ee")),
 }
 
 

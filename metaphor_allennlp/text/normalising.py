@@ -74,6 +74,8 @@ def sentence_case(words: list[str], language: Language) -> list[str]:
     an English habit: elsewhere such words are names, or German nouns.
     """
     places = [n for n, word in enumerate(words) if word[:1].isalpha() and len(word) > 1]
+    if not language.is_english:  # Initials keep their capitals: J. M., EE. UU.
+        places = [n for n in places if not re.match(r"\w\w?\.", "".join(words[n : n + 2]))]
     shouted = {
         n for pair in pairwise(places) if all(words[n].isupper() for n in pair) for n in pair
     }

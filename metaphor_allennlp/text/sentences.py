@@ -16,6 +16,7 @@ _CLAUSE = 20
 _STOPS = frozenset(
     ".!?\u0589\u061f\u06d4\u0964\u1362\u203c\u203d\u2047\u2048\u2049\u3002\uff01\uff0e\uff1f"
 )
+_OPEN_UNSPACED = frozenset("\u300a\u300c\u300e\u3010")
 _RAISED = "\u00b9\u00b2\u00b3\u2070\u2074-\u2079"
 # What is parted from its neighbours before the language's rules see it.
 _APART = re.compile(
@@ -93,13 +94,16 @@ def sentences_of(tokens: list[Token], language: Language) -> Iterator[tuple[list
 def _ends_sentence(
     tokens: list[Token], start: int, stop: int, following: int, language: Language
 ) -> bool:
+    if not language.is_english and tokens[following].form[0].islower():
+        # A quoted question, an ordinal, or an abbreviation, since only English has its own listed.
+        last = tokens[max(stop - 1, start)].form
+        if tokens[stop].form != "." or len(last) < 4 or last.isdigit():
+            return False
     if tokens[stop].form != "." or stop == start or tokens[stop - 1].end != tokens[stop].start:
         return True
     before, after = tokens[stop - 1].form.lower(), tokens[following].form
     if before in language.before_names or (before.isdigit() and len(before) < 3 > stop - start + 1):
         return False
-    if not language.is_english and (len(before) < 4 or before.isdigit()) and after[0].islower():
-        return False  # An abbreviation or an ordinal, since only English has its own listed.
     if before in language.before_numbers:
         return not (any(map(str.isdigit, after)) or re.fullmatch(r"[IVX]{2,}|[ivx]+", after))
     return before not in language.abbreviations or after[0].isupper()
@@ -108,6 +112,8 @@ def _ends_sentence(
 def _with_opening_marks(tokens: list[Token], stop: int, first: int) -> int:
     """What follows the first space after the full stop belongs to the new sentence, if it touches
     that sentence's first word or is no closing mark."""
+    if tokens[first - 1].form in _OPEN_UNSPACED:
+        return first - 1
     gaps = [n for n in range(stop + 1, first + 1) if tokens[n - 1].end < tokens[n].start]
     opening = (n for n in gaps if tokens[n].form not in "\"')]" and not is_word(tokens[n].form))
     return next(opening, gaps[-1] if gaps else first)
