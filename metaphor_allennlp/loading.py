@@ -3,8 +3,10 @@
 This is the one module that knows both engines. It imports torch only for a model that needs it.
 """
 
+import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,6 +15,8 @@ from uuid import UUID, uuid4
 from metaphor_allennlp import model_files
 from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.detection.engine import Columns, Engine
+from metaphor_allennlp.detection.parts_of_speech import parse_tags
+from metaphor_allennlp.detection.selection import Selection
 from metaphor_allennlp.errors import MetaphorError, warn
 from metaphor_allennlp.runtime import packed, store
 from metaphor_allennlp.runtime.backend import FastPathError
@@ -33,19 +37,33 @@ class Source(NamedTuple):
 
 def detector(
     source: Source,
+    *,
     threshold: float | None,
     pos: Iterable[str] | None,
-    spacy_model: str,
+    spacy_model: str | None,
+    min_novelty: float | None,
     pretokenized: bool,
+    language: str | None,
+    scheme: str | None,
     workers: Workers | None = None,
 ) -> Detector:
-    chosen = None
-    if pos is not None:
-        from metaphor_allennlp.detection.parts_of_speech import PosFilter
-
-        chosen = PosFilter(pos, spacy_model)
+    tags = None if pos is None else parse_tags(pos)
     engine = LoadedModel(source, workers.prepare if workers else None)
-    return Detector(engine, threshold, chosen, pretokenized, workers)
+    return Detector(
+        engine,
+        threshold,
+        Selection(engine.traits, tags, spacy_model, min_novelty),
+        pretokenized,
+        workers,
+        language=language,
+        scheme=scheme,
+        model=identity(source.model),
+    )
+
+
+def identity(model: str | Path) -> dict[str, str]:
+    """How an output names the model that made it."""
+    return {"name": Path(os.path.abspath(model)).name, "checksum": model_files.digest(model)}
 
 
 class LoadedModel:
@@ -67,11 +85,12 @@ class LoadedModel:
         self._source, self._prepare = source, prepare
         self._id = uuid4()  # A later model may be saved under the same name.
         self._engine: Engine
-        try:
-            fast = (source.precision, source.device.lower()) == ("auto", "cpu")
-            self._engine = self._fastest() if fast else self._on_torch()
-        except FastPathError as error:
-            self._fall_back(error)
+        with _offering_mini():
+            try:
+                fast = (source.precision, source.device.lower()) == ("auto", "cpu")
+                self._engine = self._fastest() if fast else self._on_torch()
+            except FastPathError as error:
+                self._fall_back(error)
         self.traits = self._engine.traits
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -106,6 +125,16 @@ class LoadedModel:
         from metaphor_allennlp.packing.engine import TorchEngine
 
         return TorchEngine(*self._source)
+
+
+@contextmanager
+def _offering_mini() -> Iterator[None]:
+    try:
+        yield
+    except MetaphorError as error:
+        if "downloading it failed" not in str(error):
+            raise
+        raise MetaphorError(f"{error}; for English, --model mini needs no download") from error
 
 
 @lru_cache(maxsize=1)
