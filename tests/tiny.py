@@ -103,6 +103,8 @@ def config(name, encoder, **overrides):
             node.pop("teacher", None)
         if node.get("type") == "contrast_classifier":
             node.pop("pretrained_file", None)
+        if node.get("description"):
+            node["description"] |= {"layer": 1, "pretrained_file": str(FIXTURES / "norms.csv")}
         if "projection" in node:
             node["projection"] |= {"pretrained_file": None, "hidden_dims": [8, 8]}
         if "dictionary" in node:

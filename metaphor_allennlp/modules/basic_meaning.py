@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import accumulate, islice
 from typing import Any
 
@@ -21,6 +22,7 @@ from metaphor_allennlp.text.normalising import lookup_key
 
 Sentences = Sequence[Sequence[str]]
 
+_key = lru_cache(maxsize=1 << 16)(lookup_key)
 _KEPT, _KEPT_IN_USE = 150_000, 5000  # Words whose vectors stay in memory.
 
 
@@ -48,7 +50,7 @@ class WordAlone(BasicMeaning):
 
     def forward(self, sentences: Sentences, literal: torch.Tensor | None = None) -> torch.Tensor:
         words = [word for sentence in sentences for word in sentence]
-        keys = {word: lookup_key(word) for word in dict.fromkeys(words)}
+        keys = {word: _key(word) for word in dict.fromkeys(words)}
         limit = _KEPT_IN_USE if self._device.type == "cpu" and not self.training else _KEPT
         if len(self._known) > limit or any(
             v.device != self._device for v in islice(self._known.values(), 1)

@@ -1,0 +1,177 @@
+"""Further heads, from a mixture of corpora to both engines."""
+
+import json
+from pathlib import Path
+
+import numpy
+import pytest
+import tiny
+import torch
+from allennlp.common import Params
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import DatasetReader, Vocabulary
+from allennlp.models import Model
+
+from metaphor_allennlp import loading, model_files
+from metaphor_allennlp.corpora import domains
+from metaphor_allennlp.data.mixture import ANY_WORD, Given
+from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.experiments import configs, runs
+from metaphor_allennlp.models import value_losses
+from metaphor_allennlp.modules.word_values import Domain
+from metaphor_allennlp.packing import archives
+from metaphor_allennlp.runtime import packed, word_values
+from metaphor_allennlp.runtime.engine import Int8Engine
+
+WORDS = ["The", "tax", "bit", "us", "."]
+TAGS = ["DET", "NOUN", "VERB", "PRON", "PUNCT"]
+FILES = {
+    "main.jsonl": json.dumps({"words": WORDS, "labels": [0, 0, 1, 0, 0], "pos": TAGS}),
+    "rated.csv": "txt_id,sentence_id,sentence_txt\na,1,The tax_-0.5 bit_0.75 us .\n",
+    "strict.csv": 'text,span1,label\nThe tax bit us.,"[1, 2]",Metaphor\n'
+    'The tax bit us.,"[2, 3]",Non-metaphor\n',
+    "notes.txt": "A dog bit me. It hurt!",
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    made = tmp_path_factory.mktemp("values")
+    for name, text in FILES.items():
+        (made / name).write_text(text)
+    return made
+
+
+def recipe(name, encoder, folder, sources):
+    config = tiny.config(f"shipped/{name}", encoder)
+    config |= dict.fromkeys(configs.DATA_KEYS.values()) | {"evaluate_on_test": False}
+    config["train_data_path"] = str(folder / "main.jsonl")
+    config["dataset_reader"]["mixed_in"] = [
+        source | {key: str(folder / source[key]) for key in ("data", "text") if key in source}
+        for source in sources
+    ]
+    config["trainer"] |= {"num_epochs": 40, "learning_rate_scheduler": None, "checkpointer": None}
+    config["trainer"]["optimizer"] |= {"lr": 0.02, "parameter_groups": []}
+    config["model"]["word_values"]["strict"] = {"type": "scheme", "threshold": 0.4}
+    return config
+
+
+@pytest.fixture(scope="module")
+def teacher(roberta, folder):
+    sources = [("main.jsonl", "pos"), ("rated.csv", "novelty"), ("strict.csv", "strict")]
+    config = recipe("base", roberta, folder, [{"data": data, "to": to} for data, to in sources])
+    runs.train(config, folder / "teacher")
+    packed.save(archives.pack(archives.load(folder / "teacher")), folder / "teacher.safetensors")
+    return folder / "teacher.safetensors"
+
+
+def columns(model, precision="float32"):
+    return loading.LoadedModel(loading.Source(model, precision=precision))([WORDS], True)[0]
+
+
+def check_what_was_learned(found):
+    assert found["pos"] == TAGS
+    assert found["novelty"][1:3] == pytest.approx([-0.5, 0.75], abs=0.3)
+    assert found["strict_scores"][1] > 0.8 > 0.2 > found["strict_scores"][2]
+    assert found["scores"][2] > 0.8 > 0.2 > found["scores"][1]
+
+
+def test_each_head_learns_its_own_corpus(teacher):
+    found = columns(teacher)
+    check_what_was_learned(found)
+    assert found["domain"] == found["domain_family"] == [None] * 5  # No source taught it.
+    assert not any("lcc" in name for name in found)
+    values = [v for key in ("basic", "contextual") for word in found[key] for v in word.values()]
+    assert 0 <= min(values) < 1 < max(values) <= 5
+
+
+def test_the_fast_path_gives_the_values_that_torch_does(teacher):
+    fast = loading.LoadedModel(loading.Source(teacher))
+    assert isinstance(fast._engine, Int8Engine)
+    assert fast.traits.schemes == {"broad": 0.5, "strict": 0.4}
+    assert list(fast.traits.values) == ["domain", "domain_family", "novelty", "pos"]
+    found, exact = fast([WORDS], True)[0], columns(teacher)
+    assert found.keys() == exact.keys() and found["pos"] == TAGS
+    for key in ("scores", "strict_scores", "novelty"):
+        assert found[key] == pytest.approx(exact[key], abs=0.08)
+    for key in ("basic", "contextual"):
+        for ours, theirs in zip(found[key], exact[key], strict=True):
+            assert ours == pytest.approx(theirs, abs=0.2)
+    assert "basic" not in fast([WORDS], False)[0]
+
+
+def test_a_pupil_learns_every_head_from_its_teachers(teacher, roberta, folder):
+    config = recipe("small", roberta, folder, [{"text": "notes.txt"}])
+    config["model"]["teacher"] = {"pretrained_file": [str(teacher)] * 2, "share": 1}
+    config["model"]["word_values"]["novelty"]["of_metaphors"] = False
+    runs.train(config, folder / "pupil")
+    check_what_was_learned(columns(folder / "pupil"))
+
+
+@pytest.mark.parametrize("name", ["mini", "large", "multilingual", "teacher"])
+def test_the_other_recipes_build(name, roberta):
+    params = Params(tiny.config(f"shipped/{name}", roberta))
+    model = Model.from_params(params["model"], vocab=Vocabulary())
+    sources = DatasetReader.from_params(params["dataset_reader"])._sources
+    assert {source.to for source in sources} - {"label"} == set(model.word_values)
+
+
+def read(folder, *sources):
+    reader = DatasetReader.from_params(Params({"type": "metaphor_mixture", "mixed_in": [*sources]}))
+    return [
+        (" ".join(each["metadata"]["words"]), each["tags"].labels, each["metadata"]["given"].values)
+        for each in reader.read(folder / "main.jsonl")
+    ]
+
+
+def test_sources_share_a_sentence_and_repeat_it(folder):
+    main, strict = str(folder / "main.jsonl"), str(folder / "strict.csv")
+    assert read(
+        folder,
+        {"data": strict, "to": "strict", "times": 2},
+        {"data": main, "transcript": True},
+        {"text": str(folder / "notes.txt"), "every": 2},
+    ) == [
+        ("The tax bit us .", [0, 0, 1, 0, 0], {"strict": {1: 1, 2: 0}}),
+        ("The tax bit us .", [0] * 5, {"strict": {1: 1, 2: 0}}),
+        ("the tax bit us", [0, 0, 1, 0], {}),
+        ("A dog bit me .", [0] * 5, {}),
+    ]
+    with pytest.raises(MetaphorError, match="strict.csv: has no values for the head novelty"):
+        read(folder, {"data": strict, "to": "novelty"})
+
+
+def test_a_domain_with_no_word_goes_to_the_metaphor_that_fits_it():
+    heads, number = {"domain": Domain(4)}, list(domains.families()).index("WAR")
+    outputs = torch.zeros(4, len(domains.families()))
+    outputs[[1, 2], number] = 3.0
+    outputs.requires_grad_()
+    found = {"logits": torch.tensor([[9.0], [-9.0], [9.0], [9.0]]), "domain": outputs}
+    given = Given({"domain": {ANY_WORD: "WAR"}})
+    metadata = [{"words": ["a"]}, {"words": ["b", "c", "d"], "given": given}]
+    sum(value_losses.from_data(heads, found, metadata)).backward()
+    assert outputs.grad.any(1).tolist() == [False, False, True, False]
+    with pytest.raises(ConfigurationError, match="for domain, which is not in word_values"):
+        list(value_losses.from_data({}, found, metadata))
+
+
+def test_a_domain_is_given_only_when_it_is_sure_and_named():
+    names = list(domains.families())
+    outputs = numpy.zeros((3, len(names)))
+    outputs[[0, 1, 2], [names.index("BATTLE"), names.index("BATTLE"), -1]] = 9, 4, 9
+    assert word_values.domain("domain", outputs, sure=0.7) == {
+        "domain": ["BATTLE", None, None],
+        "domain_family": ["war", None, None],
+    }
+
+
+def test_a_config_for_an_earlier_model_starts_from_that_one(tagger, teacher, roberta, monkeypatch):
+    earlier = archives.pack(archives.load(tagger))
+    packed.save(earlier, path := Path(teacher).with_name("earlier.safetensors"))
+    settings = tiny.config("base", roberta)["model"] | {"pretrained_file": str(teacher)}
+    with pytest.raises(ConfigurationError, match="do not fit"):
+        Model.from_params(Params(json.loads(json.dumps(settings))), vocab=Vocabulary())
+    monkeypatch.setitem(model_files.EARLIER, str(teacher), str(path))
+    model = Model.from_params(Params(settings), vocab=Vocabulary())
+    expected = earlier.weights["head.output.weight"]
+    assert model.head.output.weight.detach().numpy() == pytest.approx(expected, abs=1e-3)
