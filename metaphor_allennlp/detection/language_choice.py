@@ -16,19 +16,27 @@ class LanguageChoice:
     def __init__(self, traits: Traits, code: str | None, word_rules: bool = True) -> None:
         self._known, self._word_rules = traits.languages, word_rules
         self._warned: set[tuple[str, str]] = set()
+        self._by_table: dict[str, Language] = {}
         self.given = None if code is None else self._usable(language_named(code.lower()))
         self.usual = self.given or language_named(traits.language)
 
     def choose(self, text: str, name: str) -> Language:
+        """A row whose language cannot be told has that of the rows above it."""
+        file = re.sub(r"#\d+$", "", name)
         if self.given:
             language = self.given
         elif (found := identify(text)) and (found.is_sure or found.code in self._known):
             language = language_named(found.code)
         else:
-            return self.usual
+            return self._by_table.get(file, self.usual)
         if language.code in self._known:
-            return self._usable(language)
-        self._warn(language, name)
+            self._usable(language)
+            if file != name:
+                self._by_table[file] = language
+            return language
+        if (file, language.code) not in self._warned:
+            self._warned.add((file, language.code))
+            self._warn(language, name)
         try:
             return self._usable(language)
         except MetaphorError:  # No package would make this model's marks worth having.
@@ -40,10 +48,6 @@ class LanguageChoice:
         return language
 
     def _warn(self, language: Language, name: str) -> None:
-        key = re.sub(r"#\d+$", "", name), language.code  # Once for all the rows of a table.
-        if key in self._warned:
-            return
-        self._warned.add(key)
         if len(self._known) > _MANY:
             advice = "train a model on that language"
         else:

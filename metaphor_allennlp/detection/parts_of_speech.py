@@ -27,7 +27,8 @@ class SpacyTagger:
         except OSError as error:
             raise MetaphorError(
                 f"choosing parts of speech needs the spaCy pipeline {spacy_model}, which is not "
-                f"installed; get one with `python -m spacy download {USUAL_PIPELINE}`"
+                f"installed; get one with `python -m spacy download {USUAL_PIPELINE}`, or give "
+                "that of another language as --spacy-model"
             ) from error
         if not self._nlp("It flows.").has_annotation("POS"):
             raise MetaphorError(f"the spaCy pipeline {spacy_model} gives no parts of speech")

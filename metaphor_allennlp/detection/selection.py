@@ -27,6 +27,7 @@ class Selection:
             raise MetaphorError("this model gives no novelty, which --min-novelty needs; use base")
         self._traits, self._tags, self._min_novelty = traits, tags, min_novelty
         needs_spacy = tags and (spacy_model or "pos" not in traits.values)
+        self._has_own_pipeline = bool(spacy_model)
         self._tagger = SpacyTagger(spacy_model or USUAL_PIPELINE) if needs_spacy else None
 
     def check(self, language: Language) -> None:
@@ -35,8 +36,11 @@ class Selection:
             raise MetaphorError(
                 f"this model gives no novelty in {language.name}, and --min-novelty needs it"
             )
-        own_tags = self._tags and not self._tagger and language.code in self._traits.languages
-        if own_tags and not is_measured("pos", language, self._traits):
+        if not self._tags or self._has_own_pipeline or language.code not in self._traits.languages:
+            return
+        if not (
+            language.is_english if self._tagger else is_measured("pos", language, self._traits)
+        ):
             raise MetaphorError(
                 f"this model gives no parts of speech in {language.name}; for --pos, give a "
                 "pipeline of that language as --spacy-model"

@@ -58,7 +58,7 @@ def content_words(segment: Segment, language: Language, columns: Columns) -> lis
     """Taggers call some auxiliaries verbs, and some particles adverbs."""
     tags = columns.get("pos") or [None] * len(segment.forms)
     return [
-        form not in language.auxiliaries
+        (tag == "NOUN" or form not in language.auxiliaries)
         and (tag in _CONTENT_TAGS or tag in ("ADV", None) and form not in language.particles)
         for form, tag in zip(map(str.lower, segment.forms), tags, strict=True)
     ]

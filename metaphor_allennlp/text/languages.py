@@ -93,8 +93,8 @@ _LANGUAGES = {
         ),
         always_capital=_listed("I"),
         auxiliaries=_listed(
-            "'d 'll 'm 're 's 've am are be been being could did do does doing done had has have "
-            "having is shall should was were would"
+            "'d 'll 'm 're 's 've am are be been being ca can could did do does doing done had "
+            "has have having is may might must ought shall should was were will wo would"
         ),
         particles=_listed(
             "about above across after against ahead along among apart around as aside at away back "

@@ -74,17 +74,14 @@ def test_an_overlong_word_is_passed_over(detector):
     assert judged == ["It", "sank", "slowly"]
 
 
-@pytest.mark.parametrize(
-    "text", ["The ofﬁce didn’t “sink”—it\u00a0flo\u00adated…", "PRICES DIDN'T SOAR.[1]"]
-)
-def test_predict_reads_a_sentence_as_detect_does(tagger, text):
+def test_predict_reads_a_sentence_as_detect_does(tagger):
     predictor = Predictor.from_path(tagger)
-    for given, pretokenized in (({"sentence": text}, False), ({"words": text.split()}, True)):
-        options = {"precision": "float32", "pretokenized": pretokenized}
-        (marked,), predicted = (
-            metaphor_allennlp.load(tagger, **options)(text),
-            predictor.predict_json(given),
-        )
-        assert predicted["words"] == marked.words
-        for word, score in zip(marked.records, predicted["scores"], strict=True):
-            assert word.score is None or word.score == pytest.approx(score, abs=1e-5)
+    for pretokenized in (False, True):
+        detector = metaphor_allennlp.load(tagger, precision="float32", pretokenized=pretokenized)
+        for text in ("The ofﬁce didn’t “sink”—it\u00a0flo\u00adated…", "PRICES DIDN'T SOAR.[1]"):
+            given = {"words": text.split()} if pretokenized else {"sentence": text}
+            (marked,), predicted = detector(text), predictor.predict_json(given)
+            assert predicted["words"] == marked.words
+            assert predicted["lemmas"] == [word.values["lemma"] for word in marked.records]
+            for word, score in zip(marked.records, predicted["scores"], strict=True):
+                assert word.score is None or word.score == pytest.approx(score, abs=1e-5)

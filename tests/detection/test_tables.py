@@ -74,5 +74,9 @@ def test_offsets_slice_the_saved_text(detect):
 def test_no_input_is_overwritten(detect):
     assert "is among the inputs" in detect("--output-file", "posts.csv")[2]
     Path("posts.csv#2.txt").write_text("Mine.")
+    Path("out").mkdir()
+    Path("out/posts.csv#3.txt").hardlink_to("posts.csv")
+    assert "is among the inputs" in detect("--save-text", "out")[2]
+    assert "is the output" in detect("--save-text", "o", "--output-file", "o/posts.csv#2.txt")[2]
     assert "is among the inputs" in detect("posts.csv#2.txt", "--save-text", ".")[2]
     assert (Path("posts.csv").read_text(), Path("posts.csv#2.txt").read_text()) == (POSTS, "Mine.")

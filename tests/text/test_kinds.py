@@ -130,6 +130,12 @@ def test_a_pdf_has_its_words_rejoined():
     assert " ".join(prose("a.pdf", pdf(lines)).split()) == expected
 
 
+def test_a_pdf_is_rejoined_by_the_dictionary_of_its_language():
+    lines = ["El gobierno no sabe lo que va a con-", "tar a los ciudadanos, que ya no pueden con"]
+    lines += ["el peso de los impuestos ni con los precios de la comida y de la luz."]
+    assert "contar" in prose("a.pdf", pdf(lines))
+
+
 def test_a_pdf_loses_its_running_heads_and_page_numbers():
     bodies = [["Hopes sank and"], ["prices soared in", "1984."], ["The end"]]
     pages = [[f"Review of 2020, page {n}", *body, f"- {n} -"] for n, body in enumerate(bodies)]
