@@ -118,12 +118,13 @@ def _fault(record: Record) -> str | None:
 
 
 def _about(record: Record) -> Record:
+    model = record.get("model")
     return {
         "name": record["file"],
         "metadata": record.get("metadata", {}),
         "language": record.get("language", DEFAULT),
         "scheme": record.get("scheme"),
-        "model": record.get("model"),
+        "model": model and {"name": model["name"], "checksum": model["checksum"]},
     }
 
 

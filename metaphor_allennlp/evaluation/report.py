@@ -26,7 +26,7 @@ def signature(data: str, words: Sequence[Word]) -> str:
 
 
 def scored(
-    words: Sequence[Word], labels: Sequence[int], with_kappa: bool = False
+    words: Sequence[Word], labels: Sequence[int], *, with_kappa: bool = False
 ) -> dict[str, Any]:
     def measure(*counts: int) -> dict[str, Any]:
         return scores.from_counts(*counts) | (
