@@ -22,6 +22,11 @@ def read_file(path: Path, predicted: bool = False) -> list[Sentence]:
     text = read_text_or_sheet(path)
     if (exported := exchange.parse(text, path)) is not None:
         return exported
+    return parse_text(text, path, predicted)
+
+
+def parse_text(text: str, path: Path, predicted: bool) -> list[Sentence]:
+    """For a file that is no annotation tool's export."""
     if (keyed := komet.parse(text, path)) is not None:
         return keyed
     if (records := json_rows(text, path)) is not None:

@@ -33,7 +33,7 @@ def read_labels(path: Path, words: Sequence[Word]) -> list[int]:
         return _by_sentence(_from_json(records, path), words, path)
     if (table := _id_table(text, path)) is not None:
         return _by_id(table, words, path)
-    return _by_sentence(formats.read_file(path, predicted=True), words, path)
+    return _by_sentence(formats.parse_text(text, path, predicted=True), words, path)
 
 
 def write_labels(path: Path, words: Sequence[Word], labels: Sequence[int]) -> None:

@@ -34,7 +34,6 @@ class ReadsTrainingData:
 
     def fit_to_weights(self, loader: DataLoader) -> None:
         """After each epoch whose weights may be kept, for parts that no step trains."""
-        raise NotImplementedError
 
 
 class KeepsScores:

@@ -20,7 +20,7 @@ from metaphor_allennlp.storage import cache_folder, using_cache, written_whole
 if TYPE_CHECKING:
     from metaphor_allennlp.runtime.building import Builder
 
-_VERSION = 3  # Of the graphs. With a new one, every model is built again.
+_VERSION = 4  # Of the graphs. With a new one, every model is built again.
 _KEPT = 4
 
 

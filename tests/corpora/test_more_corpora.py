@@ -74,4 +74,4 @@ def test_the_real_splits(real):
     train, dev = (read_sentences(f"lcc-source/{part}") for part in ("train", "dev"))
     assert len(dev) == 1577 and not {row.words for row in dev} & {row.words for row in train}
     built = {row.words[t.index] for row in dev for t in row.targets if t.domain == "BUILDING"}
-    assert {"build", "foundation"} <= built
+    assert {"built", "foundation"} <= built

@@ -12,12 +12,12 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Vocabulary
 from allennlp.models import Model
 
-from metaphor_allennlp import loading, model_files
+from metaphor_allennlp import loading
 from metaphor_allennlp.corpora import domains
 from metaphor_allennlp.data.mixture import ANY_WORD, Given
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.experiments import configs, runs
-from metaphor_allennlp.models import value_losses
+from metaphor_allennlp.models import contrast_tagger, value_losses
 from metaphor_allennlp.modules.word_values import Domain
 from metaphor_allennlp.packing import archives
 from metaphor_allennlp.runtime import packed, word_values
@@ -101,14 +101,14 @@ def test_the_fast_path_gives_the_values_that_torch_does(teacher):
 
 
 def test_a_pupil_learns_every_head_from_its_teachers(teacher, roberta, folder):
-    config = recipe("small", roberta, folder, [{"text": "notes.txt"}])
+    config = recipe("large", roberta, folder, [{"text": "notes.txt"}])
     config["model"]["teacher"] = {"pretrained_file": [str(teacher)] * 2, "share": 1}
     config["model"]["word_values"]["novelty"]["of_metaphors"] = False
     runs.train(config, folder / "pupil")
     check_what_was_learned(columns(folder / "pupil"))
 
 
-@pytest.mark.parametrize("name", ["mini", "large", "multilingual", "teacher"])
+@pytest.mark.parametrize("name", ["mini", "small", "multilingual", "teacher"])
 def test_the_other_recipes_build(name, roberta):
     params = Params(tiny.config(f"shipped/{name}", roberta))
     model = Model.from_params(params["model"], vocab=Vocabulary())
@@ -171,7 +171,7 @@ def test_a_config_for_an_earlier_model_starts_from_that_one(tagger, teacher, rob
     settings = tiny.config("base", roberta)["model"] | {"pretrained_file": str(teacher)}
     with pytest.raises(ConfigurationError, match="do not fit"):
         Model.from_params(Params(json.loads(json.dumps(settings))), vocab=Vocabulary())
-    monkeypatch.setitem(model_files.EARLIER, str(teacher), str(path))
+    monkeypatch.setattr(contrast_tagger, "EARLIER", {str(teacher): str(path)})
     model = Model.from_params(Params(settings), vocab=Vocabulary())
     expected = earlier.weights["head.output.weight"]
     assert model.head.output.weight.detach().numpy() == pytest.approx(expected, abs=1e-3)
