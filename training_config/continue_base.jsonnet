@@ -1,14 +1,23 @@
-// Goes on training the shipped model on your own labelled sentences:
+// Teaches the shipped model your own labelled words, and holds it to what it said of the others:
 //   allennlp train training_config/continue_base.jsonnet -o '{train_data_path: "mine.csv"}'
 // With a validation_data_path too, the best epoch is kept, and otherwise the last.
-(import 'base.jsonnet') {
-  epochs:: 3,
-  learning_rate:: 2e-4,
+(import 'shipped/base.jsonnet') {
+  epochs:: 8,
+  learning_rate:: 3e-4,
 
   train_data_path: 'sample/train',
-  validation_data_path: null,
-  test_data_path: null,
-  dataset_reader+: { leave_out: {} },
-  model+: { pretrained_file: 'base', teacher: null },
-  trainer+: { optimizer+: { parameter_groups: [] } },
+  dataset_reader: { type: $.reader, token_indexers: $.indexers },
+  data_loader+: { batch_sampler+: { max_tokens: 384 } },
+  model+: {
+    pretrained_file: 'base',
+    shape_from_file: true,
+    metaphor_weight: 1,
+    teacher: { itself: true, share: 0.8 },
+    description+: { pretrained_file: null },
+  },
+  trainer+: {
+    no_grad: ['layer\\.[0-5]\\.'],  // That halves the way back through the encoder.
+    optimizer+: { parameter_groups: [] },
+    callbacks: [{ type: 'corrections' }],
+  },
 }

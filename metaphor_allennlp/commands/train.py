@@ -12,6 +12,7 @@ from metaphor_allennlp.evaluation.scores import RATES
 from metaphor_allennlp.experiments import configs, runs
 from metaphor_allennlp.model_files import ARCHIVE
 from metaphor_allennlp.packing.faults import config_faults
+from metaphor_allennlp.training import corrections
 
 _MAIN_JOB = "bilstm_ve.jsonnet"
 _SAMPLE_NOTE = (
@@ -113,5 +114,7 @@ def _summary(metrics: dict[str, Any], folder: Path) -> str:
         if shown:
             count = f" ({metrics[prefix + 'count']:,} words)" if prefix + "count" in metrics else ""
             lines.append(f"{metrics['data'][part]}: {', '.join(shown)}{count}")
+    if corrections.KEY in metrics:
+        lines += corrections.summary(metrics[corrections.KEY])
     lines.append(f"Saved {folder / ARCHIVE} and {folder / runs.METRICS}")
     return "\n".join([*lines, metrics["note"]] if "note" in metrics else lines)

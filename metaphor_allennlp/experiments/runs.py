@@ -17,6 +17,7 @@ from metaphor_allennlp.compat import scoped
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.experiments import distributed
 from metaphor_allennlp.experiments.configs import DATA_KEYS, Config, pretrained_inputs
+from metaphor_allennlp.experiments.continuing import in_pretrained_shape
 from metaphor_allennlp.model_files import ARCHIVE
 from metaphor_allennlp.packing.archives import FORMAT_FILE, write_archive
 from metaphor_allennlp.storage import format_stamp, read_json, write_json
@@ -109,6 +110,7 @@ def _held(folder: Path) -> Iterator[None]:
 def _train(
     config: Config, folder: Path, recover: bool, note: str | None = None, **options: Any
 ) -> dict[str, Any]:
+    config = in_pretrained_shape(config)
     params = Params(copy.deepcopy(config))
     if recover:
         create_serialization_dir(params, folder, recover, force=False)  # It compares the configs.

@@ -38,7 +38,8 @@ class ContrastTagger(Tagger, ReadsTrainingData):
     """No word is marked as the target, so all share the pass. Takes the `word_pieces` indexer,
     named `pieces`.
 
-    Training starts from `pretrained_file`, if given: `base`, or a file from `export-model`.
+    Training starts from `pretrained_file`, if given: `base`, or a file from `export-model`. With
+    `shape_from_file`, `allennlp train` first gives the config that file's parts and sizes.
     `word_features` embeds the other indexers, and a linear map of that is added to each word's
     basic meaning. `word_values` are further heads, by the names of their columns. `scheme` names
     the way in which the labels draw the line, and `languages` are those that the model is for.
@@ -57,6 +58,7 @@ class ContrastTagger(Tagger, ReadsTrainingData):
         description: Lazy[Description] | None = None,
         scheme: str | None = None,
         languages: list[str] | None = None,
+        shape_from_file: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -92,7 +94,7 @@ class ContrastTagger(Tagger, ReadsTrainingData):
             for b in loader
         )
         if self._teacher is not None:
-            self._teacher.read_training_data(_all_words(loader), self._device)
+            self._teacher.read_training_data(_all_words(loader), self._device, self)
 
     @torch.no_grad()
     def fit_to_weights(self, loader: DataLoader) -> None:
@@ -163,20 +165,24 @@ class ContrastTagger(Tagger, ReadsTrainingData):
         outputs = self._outputs(sentence, contextual, enriched)
         logits = contextual.new_zeros(mask.shape).masked_scatter(mask, outputs[LOGITS])
         output = self._output(logits, mask, metadata, tags, annotated)
-        if self.training:
-            output["loss"] = self._whole_loss(output["loss"], outputs, metadata)
+        if self.training and annotated is not None:
+            output["loss"] = self._whole_loss(output["loss"], outputs, metadata, annotated[mask])
         lengths = [len(words) for words in _words(metadata)]
         vectors = {"contextual": (middle or [contextual])[0], "basic": basic}
         kept = {f"{k}_vectors": each for k, each in vectors.items()}
         kept |= {f"{name}_outputs": outputs[name] for name in self.word_values}
         return output | {key: each.detach().split(lengths) for key, each in kept.items()}
 
-    def _whole_loss(self, loss: torch.Tensor, outputs: Outputs, metadata: Metadata) -> torch.Tensor:
+    def _whole_loss(
+        self, loss: torch.Tensor, outputs: Outputs, metadata: Metadata, annotated: torch.Tensor
+    ) -> torch.Tensor:
         loss = sum(value_losses.from_data(self.word_values, outputs, metadata), loss)
         if self._teacher is None:
             return loss
         taught = self._teacher.outputs(_words(metadata), loss.device)
-        imitation = binary_cross_entropy_with_logits(outputs[LOGITS], taught[LOGITS].sigmoid())
+        weights = (~annotated).unsqueeze(1).float() if self._teacher.itself else None
+        wanted = taught[LOGITS].sigmoid()
+        imitation = binary_cross_entropy_with_logits(outputs[LOGITS], wanted, weights)
         imitation = sum(value_losses.from_teacher(self.word_values, outputs, taught), imitation)
         return torch.lerp(loss, imitation, self._teacher.share)
 

@@ -28,18 +28,21 @@ class Teacher(FromParams):
     are averaged. `share` is the teacher's part of the loss.
 
     Each scores each training sentence once, and the scores are kept in the encoder cache.
+    With `itself`, the teacher is the model as training finds it, and teaches only unlabelled words.
     """
 
-    def __init__(self, pretrained_file: Any = None, share: float = 0.5) -> None:
+    def __init__(
+        self, pretrained_file: Any = None, share: float = 0.5, itself: bool = False
+    ) -> None:
         if not 0 <= share <= 1:
             raise ConfigurationError(f"the teacher's share must be from 0 to 1, not {share}")
         files = pretrained_file or []  # An archive drops the names, and needs no teacher.
         self._files: list[str] = [files] if isinstance(files, str) else files
-        self.share = share
+        self.share, self.itself = share, itself and not files
         self._rows: dict[tuple[str, ...], torch.Tensor] = {}
         self._widths: dict[str, int] = {}
 
-    def read_training_data(self, sentences: Sentences, device: torch.device) -> None:
+    def read_training_data(self, sentences: Sentences, device: torch.device, pupil: Any) -> None:
         distinct = sorted(set(map(tuple, sentences)), key=lambda words: (len(words), words))
         total = torch.zeros(())
         for file in self._files:
@@ -48,9 +51,13 @@ class Teacher(FromParams):
                 raise ConfigurationError(f"the teacher {file} has other heads than the first one")
             self._widths = widths
             total = total + torch.cat(list(_scored(file, distinct, widths, device))).float()
-        mean = (total / len(self._files)).half() if self._files else None
-        edges = pairwise(accumulate(map(len, distinct), initial=0))
-        if mean is not None:
+        if self.itself:
+            found = list(map(pupil.eval().outputs_for, lazy_groups_of(distinct, _BLOCK)))
+            self._widths = {name: each.size(1) for name, each in found[0].items()}
+            total = torch.cat([torch.cat(list(each.values()), 1).cpu() for each in found])
+        if self._widths:
+            mean = (total / (len(self._files) or 1)).half()
+            edges = pairwise(accumulate(map(len, distinct), initial=0))
             self._rows = {s: mean[a:b] for s, (a, b) in zip(distinct, edges, strict=True)}
 
     def outputs(self, sentences: Sentences, device: torch.device) -> Outputs:

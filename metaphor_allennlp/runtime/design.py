@@ -14,7 +14,7 @@ CONTRASTS = {
 }
 ACTIVATIONS = ("linear", "gelu", "relu", "tanh")
 
-_TRAINING = ("pretrained_file", "teacher", "initializer", "regularizer")
+_TRAINING = ("pretrained_file", "shape_from_file", "teacher", "initializer", "regularizer")
 _VALUES = ("word_values", "description")
 _USE = ("threshold", "scheme", "languages")
 _LOSS = ("metaphor_weight", "unannotated_weight")

@@ -72,6 +72,7 @@ def test_training_goes_on_from_a_file_with_no_dev_set(allennlp, roberta, exporte
     assert json.loads(Path("moved/metrics.json").read_text())["data"] == {"train": str(VERBS)}
 
     config["model"]["head"]["hidden_dim"] = 3
+    config["model"]["shape_from_file"] = False
     Path("mine.json").write_text(json.dumps(config))
     assert "do not fit this model" in allennlp("train", "mine.json")[2]
 
