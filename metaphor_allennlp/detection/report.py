@@ -1,65 +1,158 @@
-"""The HTML report: one file, which asks for nothing from outside."""
+"""The page of `detect` and `study`: one file, which asks for nothing from outside.
+
+It holds the texts as JSON and the words as compressed columns. Its script draws what is in view.
+"""
 
 import base64
 import hashlib
-import html
+import json
+import math
+import os
+import zlib
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from pathlib import PurePath
 from string import Template
-from typing import TextIO
+from typing import Any, TextIO
 
-from metaphor_allennlp.detection.marks import MarkedWord
-from metaphor_allennlp.detection.writers import Marked, Writer, stretches
+import numpy as np
+
+from metaphor_allennlp.detection.word_table import CONTENT_TAGS, WordTable, coded, table_of
+from metaphor_allennlp.detection.writers import Marked, Writer
 from metaphor_allennlp.lexicons.norms import DIMENSIONS
-from metaphor_allennlp.lexicons.visibility import VisibilityTable
-from metaphor_allennlp.safe_text import visible
 from metaphor_allennlp.storage import RESOURCES
-from metaphor_allennlp.text.normalising import is_word, lookup_key
+from metaphor_allennlp.text import languages
+from metaphor_allennlp.text.normalising import lookup_key
 
-
-def _escaped(text: str) -> str:
-    return html.escape(visible(text))
+_SCRIPTS = ("data", "labels", "parts", "overview", "lists", "reading", "app")
+_STEPS = 10_000  # Of a score.
+_MISSING = -128
+_MOST_DESCRIBED = 250_000  # In a page of more words, only the marked have sensorimotor values.
 
 
 class HtmlWriter(Writer):
     def __init__(self, output: TextIO, model: str, threshold: float) -> None:
-        self._output = output
-        self._visibility = VisibilityTable.load()
-        page, style, script = (
-            (RESOURCES / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-        )
-        opening, closing = page.split("$documents")
-        values = {
-            "style": style,
-            "script": script,
-            "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            "model": _escaped(model),
-            "threshold": threshold,
-            "dimensions": " ".join(DIMENSIONS),
-        }
-        output.write(Template(opening).substitute(values))
-        self._closing = Template(closing).substitute(values)
+        self._output, self._model, self._threshold = output, model, threshold
+        self._texts: list[WordTable] = []
 
     def write(self, document: Marked) -> None:
-        self._output.write(
-            f'<article><h2>{_escaped(document.name)}</h2><p class="rate"></p><div class="text">'
-        )
-        for sentence in document.sentences:
-            for text, word in stretches(sentence):
-                shown = _escaped(text)
-                if word and is_word(text):
-                    shown = f"<span {self._about(word)}>{shown}</span>"
-                self._output.write(shown)
-        self._output.write("</div></article>\n")
-
-    def _about(self, word: MarkedWord) -> str:
-        # Rounded down, so that a score under the threshold is never shown as reaching it.
-        about = {
-            "score": int((word.score or 0) * 10_000) / 10_000,
-            "visibility": self._visibility.word_class(lookup_key(word.text)),
-        }
-        for key in ("basic", "contextual"):
-            if values := word.values.get(key):
-                about[key] = " ".join(f"{values[name]:.1f}" for name in DIMENSIONS)
-        return " ".join(f'data-{key}="{value}"' for key, value in about.items())
+        self._texts.append(table_of(document))
 
     def close(self) -> None:
-        self._output.write(self._closing)
+        write_page(self._output, self._texts, self._model, self._threshold)
+
+
+def write_page(
+    output: TextIO,
+    texts: Sequence[WordTable],
+    model: str,
+    threshold: float,
+    study: Mapping[str, Any] | None = None,
+) -> None:
+    """`study` has the groups, and what else `study/page.py` adds."""
+    level = math.ceil(round(threshold * _STEPS, 6))
+    names, columns = _columns(texts, level)
+    data = {
+        "model": model,
+        "threshold": level,
+        "contentTags": CONTENT_TAGS,
+        "dimensions": DIMENSIONS,
+        "texts": list(map(_about, texts, _short_names([text.name for text in texts]))),
+        "columns": {name: _packed(column) for name, column in columns.items()},
+        "study": study,
+        **names,
+    }
+    script = "".join(_resource(f"report-{name}.js") for name in _SCRIPTS)
+    script = f'"use strict";\n{script}'
+    page = Template(_resource("report.html")).substitute(
+        style=_resource("report.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=_inert_json(data),
+    )
+    output.write(page)
+
+
+def _resource(name: str) -> str:
+    return (RESOURCES / name).read_text("utf-8")
+
+
+def _inert_json(data: Any) -> str:
+    """Nothing in it can end the script element, or act on a terminal."""
+    escapes = {code: f"\\u{code:04x}" for code in (ord("<"), *range(0x7F, 0xA0))}
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).translate(escapes)
+    return text.encode("utf-8", "backslashreplace").decode()
+
+
+def _about(text: WordTable, title: str) -> dict[str, Any]:
+    return {
+        "name": text.name,
+        "title": title,
+        "id": text.checksum[:16],
+        "lang": text.language,
+        "dir": getattr(languages, "direction", lambda _: "ltr")(text.language),
+        "has": list(text.values),
+        "words": len(text),
+        "sentences": len(text.sentence_starts),
+        "text": text.text,
+    }
+
+
+def _short_names(names: list[str]) -> list[str]:
+    """The file's own name. Where two share one, each keeps the folders that tell them apart."""
+    alike: dict[str, list[tuple[str, ...]]] = {}
+    paths = [PurePath(name) for name in names]
+    for path in paths:
+        alike.setdefault(path.name, []).append(path.parts[:-1])
+    cuts = {name: len(os.path.commonprefix(folders)) for name, folders in alike.items()}
+    return ["/".join(path.parts[cuts[path.name] :]) or "Text" for path in paths]
+
+
+def _columns(
+    texts: Sequence[WordTable], level: int
+) -> tuple[dict[str, list[Any]], dict[str, np.ndarray]]:
+    """The lists of names, and the columns, of which some hold places in those lists."""
+
+    def joined(arrays: Any, kind: str) -> np.ndarray:
+        return np.concatenate([np.empty(0, kind), *arrays]).astype(kind)
+
+    def values(name: str) -> Any:
+        return chain.from_iterable(text.column(name) for text in texts)
+
+    forms = chain.from_iterable(text.words() for text in texts)
+    spellings, spelling_of = coded(zip(forms, values("lemma"), strict=True))
+    types, type_of = coded((lookup_key(form), lemma) for form, lemma in spellings)
+    tags, tag_of = coded(values("pos"))
+    domains, domain_of = coded(zip(values("domain"), values("domain_family"), strict=True))
+    novelty = np.array(list(values("novelty")), float)
+    marked = joined((text.marked for text in texts), "?")
+    # Rounded down, and never across the threshold, so the page marks what the tables do.
+    scores = np.floor(joined((text.scores for text in texts), "f8") * _STEPS + 1e-6)
+    scores = np.where(marked, np.maximum(scores, level), np.minimum(scores, level - 1))
+    columns = {
+        "sentence": joined((np.diff(t.sentence_starts, prepend=0) for t in texts), "<i4"),
+        "gap": joined((t.starts - np.append(0, t.ends)[:-1] for t in texts), "<i4"),
+        "length": joined((t.ends - t.starts for t in texts), "<i4"),
+        "score": scores.astype("<i2"),
+        "type": type_of[spelling_of].astype("<i4"),
+        "tag": tag_of.astype("<i2"),
+        "domain": domain_of.astype("<i2"),
+        "novelty": np.nan_to_num(np.rint(100 * novelty.clip(-1, 1)), nan=_MISSING).astype("i1"),
+    }
+    if any(text.senses is not None for text in texts):
+        shapes = ((len(text), 2 * len(DIMENSIONS)) for text in texts)
+        senses = np.concatenate(
+            [
+                np.full(shape, _MISSING, "i1") if text.senses is None else text.senses
+                for text, shape in zip(texts, shapes, strict=True)
+            ]
+        )
+        described = (senses[:, 0] != _MISSING) & (marked | (len(marked) <= _MOST_DESCRIBED))
+        columns |= {"described": described.astype("i1"), "senses": senses[described].ravel()}
+    return {"types": types, "tags": tags, "domains": domains}, columns
+
+
+def _packed(column: np.ndarray) -> list[Any]:
+    """Its width in bytes, and its content: every first byte, then every second, and so on."""
+    planes = column.view(np.uint8).reshape(-1, column.itemsize).T.tobytes()
+    return [column.itemsize, base64.b64encode(zlib.compress(planes)).decode()]

@@ -1,0 +1,111 @@
+"""A marked document as columns, which hold a million words in little memory."""
+
+import hashlib
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from metaphor_allennlp.detection.writers import Marked
+from metaphor_allennlp.lexicons.norms import DIMENSIONS
+from metaphor_allennlp.text.normalising import lookup_key
+
+CONTENT_TAGS = ("ADJ", "ADV", "NOUN", "VERB")
+_SIDES = ("basic", "contextual")
+
+
+@dataclass(frozen=True, eq=False)
+class WordTable:
+    """Each column has an entry for each word that was judged, so punctuation has none.
+
+    `values` has the model's names and numbers. `senses` is (words, 22): the basic and then the
+    contextual sensorimotor values, in tenths.
+    """
+
+    name: str
+    metadata: Mapping[str, Any]
+    language: str
+    scheme: str
+    text: str
+    sentence_starts: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    scores: np.ndarray
+    marked: np.ndarray
+    values: dict[str, list[Any]]
+    senses: np.ndarray | None = None
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def checksum(self) -> str:
+        return text_checksum(self.text)
+
+    def words(self) -> list[str]:
+        spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
+        return [self.text[start:end] for start, end in spans]
+
+    def column(self, name: str) -> list[Any]:
+        """Where a word has no lemma, its spelling stands in. Other missing values are None."""
+        found = self.values.get(name) or [None] * len(self)
+        if name == "lemma" and None in found:
+            return [lemma or lookup_key(w) for lemma, w in zip(found, self.words(), strict=True)]
+        return found
+
+
+def text_checksum(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def table_of(document: Marked) -> WordTable:
+    texts, sentence_starts, places, scores, marked, senses = [], [], [], [], [], bytearray()
+    values: dict[str, list[Any]] = {}
+    length = 0
+    for sentence in document.sentences:
+        shift = length - sentence.start
+        sentence_starts.append(length)
+        texts.append(sentence.text)
+        length += len(sentence.text)
+        judged = [word for word in sentence.records if word.score is not None]
+        for name in dict.fromkeys(name for word in judged for name in word.values):
+            if name not in values and name not in _SIDES:
+                values[name] = [None] * len(scores)
+        for name, column in values.items():
+            column.extend(shared(word.values.get(name) for word in judged))
+        if all(word.values.get(side) for word in judged for side in _SIDES):
+            found = [word.values[side][d] for word in judged for side in _SIDES for d in DIMENSIONS]
+            senses += np.rint(10 * np.array(found)).clip(-127, 127).astype(np.int8).tobytes()
+        places += [place + shift for word in judged for place in (word.start, word.end)]
+        scores += [word.score for word in judged]
+        marked += [word.is_metaphor for word in judged]
+    strengths = np.frombuffer(senses, np.int8).reshape(-1, len(_SIDES) * len(DIMENSIONS))
+    return WordTable(
+        document.name,
+        document.metadata,
+        getattr(document, "language", "en"),
+        getattr(document, "scheme", "default"),
+        "".join(texts),
+        np.array(sentence_starts, int),
+        np.array(places[::2], int),
+        np.array(places[1::2], int),
+        np.array(scores, float),
+        np.array(marked, bool),
+        {name: column for name, column in values.items() if column.count(None) < len(column)},
+        strengths if scores and len(strengths) == len(scores) else None,
+    )
+
+
+def shared(values: Iterable[Any]) -> list[Any]:
+    """Equal names become one object."""
+    return [sys.intern(value) if type(value) is str else value for value in values]
+
+
+def coded(values: Iterable[Any]) -> tuple[list[Any], np.ndarray]:
+    """The distinct values, in the order in which they come, and each value's place among them."""
+    places: dict[Any, int] = {}
+    codes = np.fromiter((places.setdefault(value, len(places)) for value in values), np.int64)
+    return list(places), codes

@@ -1,0 +1,106 @@
+// What the views are built from. The user's text only ever goes into text nodes.
+const byId = (id) => document.getElementById(id);
+
+function filled(made, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made[name] = value;
+    else if (value != null && value !== false) made.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) {
+    if (child) made.append(typeof child === "string" ? visible(child) : child);
+  }
+  return made;
+}
+const element = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+const shape = (tag, attributes, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const heading = (text) => element("h2", {}, text);
+const note = (...children) => element("p", { class: "note" }, children);
+const named = (name) => element("bdi", {}, name);
+const link = (changes, ...children) => element("a", { href: addressOf(changes) }, children);
+const button = (id, label, onclick, more) => element("button", { id, type: "button", onclick, ...more }, label);
+const inLanguage = (text) => ({ lang: text.lang, dir: text.dir });
+const textLink = (text, word = -1) =>
+  filled(link({ view: "text", text: text.number, word }, named(text.title)), { title: visible(text.name) }, []);
+
+const formats = [0, 1, 2, 3, 4].map(
+  (digits) => new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }),
+);
+const number = (value, digits = 0) => (value == null ? "–" : formats[digits].format(value).replace(/^-(?=[0.]+$)/, ""));
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const range = (low, high, digits = 1) => `${number(low, digits)} to ${number(high, digits)}`;
+const plainName = (name) => name.toLowerCase().replaceAll("_", " ");
+const TAG_NAMES = {
+  ADJ: "adjective", ADP: "preposition", ADV: "adverb", AUX: "auxiliary", CCONJ: "conjunction", DET: "determiner",
+  INTJ: "interjection", NOUN: "noun", NUM: "numeral", PART: "particle", PRON: "pronoun", PROPN: "proper noun",
+  PUNCT: "punctuation", SCONJ: "subordinator", SYM: "symbol", VERB: "verb", X: "other",
+};
+const tagName = (tag) => TAG_NAMES[tag] ?? tag;
+
+// A cell is its content, or a <td> or <th> that is already made.
+function table(header, rows, caption) {
+  const made = (tag, content, scope) => (content instanceof HTMLTableCellElement ? content : element(tag, { scope }, content));
+  const row = ([first, ...rest]) => element("tr", {}, made("th", first, "row"), rest.map((each) => made("td", each)));
+  const head = element("thead", {}, element("tr", {}, header.map((each) => made("th", each, "col"))));
+  const body = element("tbody", {}, rows.map(row));
+  return element("div", { class: "scroll" }, element("table", {}, caption && element("caption", {}, caption), head, body));
+}
+
+// A column of a table that is a plot, with its axis in the header. The figures stand beside it.
+function plotColumn(values, fromZero = false) {
+  const known = values.filter((value) => value != null);
+  const lowest = fromZero || !known.length ? 0 : known.reduce((a, b) => Math.min(a, b));
+  const highest = known.reduce((a, b) => Math.max(a, b), lowest + 0.5);
+  const power = 10 ** Math.floor(Math.log10((highest - lowest) / 4));
+  const step = power * [1, 2, 5, 10].find((times) => 4 * times * power >= highest - lowest);
+  const [from, to] = [Math.floor(lowest / step), Math.ceil(highest / step)];
+  const x = (value) => `${(100 * (value / step - from)) / (to - from)}%`;
+  const ticks = Array.from({ length: to - from + 1 }, (_, n) => (from + n) * step);
+  const holder = (tag, shapes) => element(tag, { class: "plot", "aria-hidden": true }, shape("svg", {}, shapes));
+  return {
+    axis: holder("th", ticks.map((tick) => shape("text", { x: x(tick), y: "75%" }, number(tick, step < 1 ? 1 : 0)))),
+    cell: (...shapes) => holder("td", shapes),
+    dot: (value) => value != null && shape("circle", { class: "dot", cx: x(value), cy: "50%", r: 3 }),
+    bar: (value) => value != null && shape("rect", { y: "30%", width: x(value), height: "40%" }),
+    interval: ({ value, low, high }, kind) => [
+      low != null && shape("line", { class: kind, x1: x(low), x2: x(high), y1: "50%", y2: "50%" }),
+      value != null && shape("circle", { class: kind, cx: x(value), cy: "50%", r: 4.5 }),
+    ],
+  };
+}
+
+function wordElement(word) {
+  const label = labels.get(word);
+  const isMark = label ?? selected().marked[word];
+  const made = document.createElement(isMark ? "mark" : "span");
+  made.textContent = visible(spelling(word));
+  made.dataset.word = word;
+  if (label !== undefined) made.className = label ? "accepted" : "rejected";
+  else if (isMark && !state.pos && FUNCTION_TAGS.includes(page.tags[words.tag[word]])) made.className = "faint";
+  else if (isMark && words.novelty[word] >= words.freshFrom) made.className = "fresh";
+  return made;
+}
+
+function moreButton(total, id = "more") {
+  const more = () => change({ shown: state.shown + DEFAULTS.shown });
+  return total > state.shown && element("p", {}, button(id, `Show more (${number(total - state.shown)} left)`, more));
+}
+
+function whatIsMissing() {
+  const names = { lemma: "lemmas", pos: "parts of speech", novelty: "novelty", domain: "domains" };
+  const all = [...new Set(texts.filter((text) => text.words).map((text) => text.lang))];
+  const gaps = Object.entries(names).flatMap(([name, shown]) => {
+    const without = all.filter((code) => !languagesWith[name].has(code));
+    return without.length ? [has(name) ? `${shown} (for ${without.join(", ")})` : shown] : [];
+  });
+  const listed = new Intl.ListFormat("en", { type: "disjunction" }).format(gaps);
+  return gaps.length > 0 && note(`The model gave no ${listed}, so what rests on that is left out.`);
+}
+
+const meaning = () =>
+  element(
+    "p",
+    {},
+    "A mark says that the model takes a word to be used as a metaphor here, which may be a worn one that no reader would notice. ",
+    "Its score, from 0 to 1, is how sure the model is, and not how strong or fresh the metaphor is.",
+  );

@@ -1,0 +1,49 @@
+"""Finds the document that a cell of a table means, and lists names in a message."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+
+_LISTED = 5
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    plain = unicodedata.normalize("NFC", re.sub(r"^'(?=[=+@-])", "", name.strip())).casefold()
+    return tuple(part for part in re.split(r"[/\\]", plain) if part not in ("", "."))
+
+
+class Names:
+    """A name may have more or fewer folders than the document's, other letter case, or no ending."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._exact: dict[str, list[int]] = defaultdict(list)
+        self._whole: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        self._tails: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for number, name in enumerate(names):
+            self._exact[name].append(number)
+            *folders, file = _parts(name) or ("",)
+            for form in {file, re.sub(r"\.\w+(\.gz|\.bz2|\.xz)?$", "", file)}:
+                self._whole[*folders, form].append(number)
+                for cut in range(len(folders) + 1):
+                    self._tails[*folders[cut:], form].append(number)
+
+    def find(self, name: str) -> list[int]:
+        """The documents that fit best. A name with folders of its own must agree on the last."""
+        parts = _parts(name)
+        if found := self._exact.get(name) or self._whole.get(parts) or self._tails.get(parts):
+            return found
+        for cut in range(1, len(parts)):
+            among = self._tails if cut < len(parts) - 1 else self._whole
+            if found := among.get(parts[cut:]):
+                return found
+        return []
+
+
+def listed(items: Sequence[object]) -> str:
+    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
+    return ", ".join(map(str, items[:_LISTED])) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
