@@ -30,6 +30,8 @@ FORMAT_VERSIONS = {
     "sweep": 1,
     "repeated-cross-validation": 1,
     "result": 2,
+    "study": 1,
+    "marks": 1,
 }
 
 

@@ -16,6 +16,7 @@ from metaphor_allennlp.errors import MetaphorWarning, describe
 
 _OURS = {
     "detect": "mark the metaphors in text files",
+    "study": "compare the metaphors in groups of texts",
     "train": "train a model from a config",
     "evaluate": "score a model on labelled data",
     "predict": "mark the metaphors in a file of JSON lines",

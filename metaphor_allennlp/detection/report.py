@@ -8,6 +8,7 @@ import hashlib
 import json
 import math
 import os
+import re
 import zlib
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -27,6 +28,7 @@ from metaphor_allennlp.text.normalising import lookup_key
 _SCRIPTS = ("data", "labels", "parts", "overview", "lists", "reading", "app")
 _STEPS = 10_000  # Of a score.
 _MISSING = -128
+_UNJUDGED = -2 * _STEPS
 _MOST_DESCRIBED = 250_000  # In a page of more words, only the marked have sensorimotor values.
 
 
@@ -36,7 +38,7 @@ class HtmlWriter(Writer):
         self._texts: list[WordTable] = []
 
     def write(self, document: Marked) -> None:
-        self._texts.append(table_of(document))
+        self._texts.append(table_of(document, self._threshold))
 
     def close(self) -> None:
         write_page(self._output, self._texts, self._model, self._threshold)
@@ -50,11 +52,10 @@ def write_page(
     study: Mapping[str, Any] | None = None,
 ) -> None:
     """`study` has the groups, and what else `study/page.py` adds."""
-    level = math.ceil(round(threshold * _STEPS, 6))
-    names, columns = _columns(texts, level)
+    names, columns = _columns(texts)
     data = {
-        "model": model,
-        "threshold": level,
+        "model": re.sub(r"\b([0-9a-f]{8})[0-9a-f]{56}\b", r"(\1)", model),
+        "threshold": _level(threshold),
         "contentTags": CONTENT_TAGS,
         "dimensions": DIMENSIONS,
         "texts": list(map(_about, texts, _short_names([text.name for text in texts]))),
@@ -71,6 +72,17 @@ def write_page(
         data=_inert_json(data),
     )
     output.write(page)
+
+
+def _level(threshold: float) -> int:
+    return max(1, math.ceil(round(threshold * _STEPS, 6)))
+
+
+def _scores(text: WordTable) -> np.ndarray:
+    """Rounded down, and never across the threshold, so the page marks what the tables do."""
+    scores, level = np.floor(text.scores * _STEPS + 1e-6), _level(text.threshold)
+    scores = np.where(text.marked, np.maximum(scores, level), np.minimum(scores, level - 1))
+    return np.nan_to_num(scores, nan=_UNJUDGED)
 
 
 def _resource(name: str) -> str:
@@ -90,7 +102,8 @@ def _about(text: WordTable, title: str) -> dict[str, Any]:
         "title": title,
         "id": text.checksum[:16],
         "lang": text.language,
-        "dir": getattr(languages, "direction", lambda _: "ltr")(text.language),
+        "dir": languages.direction(text.language),
+        "threshold": _level(text.threshold),
         "has": list(text.values),
         "words": len(text),
         "sentences": len(text.sentence_starts),
@@ -108,9 +121,7 @@ def _short_names(names: list[str]) -> list[str]:
     return ["/".join(path.parts[cuts[path.name] :]) or "Text" for path in paths]
 
 
-def _columns(
-    texts: Sequence[WordTable], level: int
-) -> tuple[dict[str, list[Any]], dict[str, np.ndarray]]:
+def _columns(texts: Sequence[WordTable]) -> tuple[dict[str, list[Any]], dict[str, np.ndarray]]:
     """The lists of names, and the columns, of which some hold places in those lists."""
 
     def joined(arrays: Any, kind: str) -> np.ndarray:
@@ -126,14 +137,11 @@ def _columns(
     domains, domain_of = coded(zip(values("domain"), values("domain_family"), strict=True))
     novelty = np.array(list(values("novelty")), float)
     marked = joined((text.marked for text in texts), "?")
-    # Rounded down, and never across the threshold, so the page marks what the tables do.
-    scores = np.floor(joined((text.scores for text in texts), "f8") * _STEPS + 1e-6)
-    scores = np.where(marked, np.maximum(scores, level), np.minimum(scores, level - 1))
     columns = {
         "sentence": joined((np.diff(t.sentence_starts, prepend=0) for t in texts), "<i4"),
         "gap": joined((t.starts - np.append(0, t.ends)[:-1] for t in texts), "<i4"),
         "length": joined((t.ends - t.starts for t in texts), "<i4"),
-        "score": scores.astype("<i2"),
+        "score": joined(map(_scores, texts), "<i2"),
         "type": type_of[spelling_of].astype("<i4"),
         "tag": tag_of.astype("<i2"),
         "domain": domain_of.astype("<i2"),

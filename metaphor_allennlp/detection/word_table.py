@@ -9,9 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from metaphor_allennlp.detection.marks import MarkedSentence, MarkedWord
 from metaphor_allennlp.detection.writers import Marked
 from metaphor_allennlp.lexicons.norms import DIMENSIONS
-from metaphor_allennlp.text.normalising import lookup_key
+from metaphor_allennlp.text.normalising import is_word, lookup_key
+from metaphor_allennlp.text.sentences import LONGEST_WORD
 
 CONTENT_TAGS = ("ADJ", "ADV", "NOUN", "VERB")
 _SIDES = ("basic", "contextual")
@@ -19,16 +21,18 @@ _SIDES = ("basic", "contextual")
 
 @dataclass(frozen=True, eq=False)
 class WordTable:
-    """Each column has an entry for each word that was judged, so punctuation has none.
+    """Each column has an entry for each word, and none for punctuation.
 
-    `values` has the model's names and numbers. `senses` is (words, 22): the basic and then the
-    contextual sensorimotor values, in tenths.
+    A word that an option such as `--pos` left unjudged scores NaN. `values` has the model's names
+    and numbers. `senses` is (words, 22): the basic and then the contextual values, in tenths.
     """
 
     name: str
     metadata: Mapping[str, Any]
     language: str
-    scheme: str
+    scheme: str | None
+    model: Mapping[str, str] | None
+    threshold: float
     text: str
     sentence_starts: np.ndarray
     starts: np.ndarray
@@ -43,7 +47,8 @@ class WordTable:
 
     @cached_property
     def checksum(self) -> str:
-        return text_checksum(self.text)
+        """Of the words and their places, which are the same in a text and in its saved marks."""
+        return text_checksum("\0".join(self.words()) + str(self.starts.tolist()))
 
     def words(self) -> list[str]:
         spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
@@ -61,7 +66,7 @@ def text_checksum(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
 
 
-def table_of(document: Marked) -> WordTable:
+def table_of(document: Marked, threshold: float) -> WordTable:
     texts, sentence_starts, places, scores, marked, senses = [], [], [], [], [], bytearray()
     values: dict[str, list[Any]] = {}
     length = 0
@@ -70,24 +75,26 @@ def table_of(document: Marked) -> WordTable:
         sentence_starts.append(length)
         texts.append(sentence.text)
         length += len(sentence.text)
-        judged = [word for word in sentence.records if word.score is not None]
-        for name in dict.fromkeys(name for word in judged for name in word.values):
+        words = [word for word in sentence.records if _counts(word, sentence)]
+        for name in dict.fromkeys(name for word in words for name in word.values):
             if name not in values and name not in _SIDES:
                 values[name] = [None] * len(scores)
         for name, column in values.items():
-            column.extend(shared(word.values.get(name) for word in judged))
-        if all(word.values.get(side) for word in judged for side in _SIDES):
-            found = [word.values[side][d] for word in judged for side in _SIDES for d in DIMENSIONS]
+            column.extend(shared(word.values.get(name) for word in words))
+        if all(word.values.get(side) for word in words for side in _SIDES):
+            found = [word.values[side][d] for word in words for side in _SIDES for d in DIMENSIONS]
             senses += np.rint(10 * np.array(found)).clip(-127, 127).astype(np.int8).tobytes()
-        places += [place + shift for word in judged for place in (word.start, word.end)]
-        scores += [word.score for word in judged]
-        marked += [word.is_metaphor for word in judged]
+        places += [place + shift for word in words for place in (word.start, word.end)]
+        scores += [word.score for word in words]
+        marked += [word.is_metaphor for word in words]
     strengths = np.frombuffer(senses, np.int8).reshape(-1, len(_SIDES) * len(DIMENSIONS))
     return WordTable(
         document.name,
         document.metadata,
-        getattr(document, "language", "en"),
-        getattr(document, "scheme", "default"),
+        document.language,
+        document.scheme,
+        document.model,
+        threshold,
         "".join(texts),
         np.array(sentence_starts, int),
         np.array(places[::2], int),
@@ -97,6 +104,15 @@ def table_of(document: Marked) -> WordTable:
         {name: column for name, column in values.items() if column.count(None) < len(column)},
         strengths if scores and len(strengths) == len(scores) else None,
     )
+
+
+def _counts(word: MarkedWord, sentence: MarkedSentence) -> bool:
+    """A footnote mark has no letter, and follows what it annotates with no space."""
+    if word.score is not None or not is_word(word.text) or len(word.text) > LONGEST_WORD:
+        return word.score is not None
+    before = sentence.text[: word.start - sentence.start][-1:]
+    is_number = word.text[0].isdecimal() and not (before and before in '.,;:!?)"”’')
+    return is_number or any(map(str.isalpha, word.text))
 
 
 def shared(values: Iterable[Any]) -> list[Any]:

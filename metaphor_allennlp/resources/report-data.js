@@ -87,10 +87,12 @@ const has = (name) => languagesWith[name].size > 0;
 // The novelty of the freshest tenth of the model's marks.
 function freshFrom() {
   const { score, novelty } = words;
-  const found = novelty.filter((value, word) => value !== MISSING && score[word] >= page.threshold);
+  const found = novelty.filter((value, word) => value !== MISSING && score[word] >= textOf(word).threshold);
   return Math.max(1, found.sort()[Math.floor(0.9 * found.length)] ?? 1);
 }
 
+// Texts that were marked at different thresholds stay that far apart as the slider moves.
+const levelIn = (text, level) => level + text.threshold - page.threshold;
 const familyOf = ([domain, family]) => family ?? domain;
 
 // `counted` and `marked` flag words, and `list` has the marked ones. The counts are by text.
@@ -109,11 +111,12 @@ function select({ threshold, novelty, pos, domain }) {
   let found = 0;
   for (const { number, first, end, lang } of texts) {
     if (!needed.every((name) => languagesWith[name].has(lang))) continue;
+    const lowest = levelIn(texts[number], level);
     for (let word = first; word < end; word++) {
       if (!tags[tag[word]]) continue;
       counted[word] = 1;
       sizes[number]++;
-      if (score[word] < level || freshness[word] < least || !domains[source[word]]) continue;
+      if (score[word] < lowest || freshness[word] < least || !domains[source[word]]) continue;
       marked[word] = 1;
       metaphors[number]++;
       list[found++] = word;

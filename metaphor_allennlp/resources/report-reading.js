@@ -100,13 +100,14 @@ function decide(label) {
 }
 
 function describe(word) {
-  const { level, marked } = selected();
+  const { marked } = selected();
+  const level = levelIn(textOf(word), selected().level);
   const score = words.score[word];
   const shown = level % 10 ? number(score / STEPS, 4) : number(Math.floor(score / 10) / 1000, 3);
   const kind = marked[word] ? "Metaphor" : score >= level ? "Metaphor, hidden by a filter" : "Not marked";
   const own = labels.has(word) ? `. You said ${labels.get(word) ? "metaphor" : "literal"}.` : "";
   byId("word").textContent = visible(spelling(word));
-  byId("verdict").textContent = `${kind}: score ${shown}${own}`;
+  byId("verdict").textContent = score < 0 ? `Not judged${own}` : `${kind}: score ${shown}${own}`;
   announce(byId("verdict").textContent);
   byId("yes").textContent = score >= level ? "Accept" : "Add a mark";
   byId("no").textContent = score >= level ? "Reject" : "Literal";

@@ -57,7 +57,9 @@ def read_checked(path: Path, corpus: Corpus, sample: Sample) -> Checked:
 
 def _word_of(row: Mapping[str, Any], texts: list[int], corpus: Corpus) -> int:
     if len(texts) > 1:
-        raise ValueError(f"{row['file']!r} could be {listed([corpus.texts[n].name for n in texts])}")
+        raise ValueError(
+            f"{row['file']!r} could be {listed([corpus.texts[n].name for n in texts])}"
+        )
     text = corpus.texts[texts[0]]
     start, end = (parse_number(row.get(name, ""), name) for name in ("start", "end"))
     place = min(int(text.starts.searchsorted(start)), len(text) - 1)

@@ -8,6 +8,8 @@ import numpy as np
 
 from metaphor_allennlp.detection.word_table import WordTable, coded
 
+_ALL = slice(None)
+
 
 class Corpus:
     """A word is known by its number, which counts through all the texts. No text is empty."""
@@ -23,8 +25,17 @@ class Corpus:
         self.marked = np.concatenate([text.marked for text in texts])
 
     @cached_property
-    def group_of_word(self) -> np.ndarray:
-        return self.group_of_text[self.text_of_word]
+    def stratum_of_word(self) -> np.ndarray:
+        """Each group has one for its unmarked words and then one for its marked words. The words
+        that were not judged come last."""
+        judged = ~np.isnan(np.concatenate([text.scores for text in self.texts]))
+        own = 2 * self.group_of_text[self.text_of_word] + self.marked
+        return np.where(judged, own, 2 * len(self.groups))
+
+    def by_stratum(self, chosen: list[int] | slice = _ALL) -> np.ndarray:
+        """How many of the chosen words each stratum has, as (groups, 2)."""
+        counts = np.bincount(self.stratum_of_word[chosen], minlength=2 * len(self.groups) + 1)
+        return counts[:-1].reshape(-1, 2)
 
     def has(self, name: str) -> bool:
         return any(name in text.values for text in self.texts)

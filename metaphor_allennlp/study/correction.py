@@ -1,4 +1,4 @@
-"""A group's true rate, and the model's precision and recall there, from the words that were checked.
+"""A group's true rate, and the model's precision and recall there, from the checked words.
 
 The marked and the unmarked words are two strata, and each is sampled at random. So the estimate
 assumes nothing of the model: a poor one only makes the interval wider.
@@ -18,7 +18,7 @@ METHOD = (
     "estimate stratified by the model's mark; 95% interval from the beta-binomial distribution of "
     "each stratum's unchecked words, with Jeffreys's prior"
 )
-_DRAWS = 20_000
+_DRAWS = 10_000
 
 
 class Stratum(NamedTuple):
@@ -39,13 +39,14 @@ class Corrected(NamedTuple):
     recall: Estimate = Estimate()
 
 
-def corrected(unmarked: Stratum, marked: Stratum) -> Corrected:
+def corrected(unmarked: Stratum, marked: Stratum, words: int) -> Corrected:
+    """`words` also counts those that were not judged."""
     if any(stratum.words and not stratum.checked for stratum in (unmarked, marked)):
         return Corrected()
     generator = np.random.default_rng(0)
     missed, found = unmarked.totals(generator), marked.totals(generator)
     return Corrected(
-        _share(found + missed, unmarked.words + marked.words),
+        _share(found + missed, words),
         _share(found, marked.words),
         _share(found, found + missed),
     )
@@ -62,11 +63,14 @@ def _share(parts: np.ndarray, wholes: np.ndarray | int) -> Estimate:
 
 def checked_rows(corpus: Corpus, labels: Mapping[int, int]) -> Iterator[Row]:
     """A row for each group. `labels` has the checked words of the random sample, by number."""
-    stratum_of = 2 * corpus.group_of_word + corpus.marked
-    parts = (stratum_of, stratum_of[list(labels)], stratum_of[[w for w in labels if labels[w]]])
-    counts = np.array([np.bincount(part, minlength=2 * len(corpus.groups)) for part in parts])
-    by_group = counts.T.reshape(-1, 2, 3)
-    found = [corrected(Stratum(*unmarked), Stratum(*marked)) for unmarked, marked in by_group]
+    metaphors = [word for word, label in labels.items() if label]
+    parts = (corpus.by_stratum(), corpus.by_stratum(list(labels)), corpus.by_stratum(metaphors))
+    by_group = np.stack(parts, axis=-1)
+    sizes = np.bincount(corpus.group_of_text, corpus.sizes)
+    found = [
+        corrected(Stratum(*unmarked), Stratum(*marked), size)
+        for (unmarked, marked), size in zip(by_group, sizes, strict=True)
+    ]
     for number, (rate, precision, recall) in enumerate(found):
         row = {"checked_words": int(by_group[number, :, 1].sum()), **cells("checked_rate", rate)}
         if len(found) == 2:

@@ -4,9 +4,11 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
+
+import numpy as np
 
 from metaphor_allennlp.detection.word_table import WordTable
 from metaphor_allennlp.safe_text import spreadsheet_cell, visible
@@ -28,10 +30,10 @@ def write_rows(path: Path, rows: Iterable[Row], header: Sequence[str] = ()) -> N
         _write(file, iter(rows), header)
 
 
-def _write(file: TextIO, rows: Iterator[Row], header: Sequence[str] = ()) -> None:
-    first = [] if header else [next(rows)]
+def _write(file: TextIO, rows: Iterator[Row], header: Sequence[str]) -> None:
+    first = list(islice(rows, 1))
     writer = csv.writer(file)
-    writer.writerow(map(_cell, header or first[0]))
+    writer.writerow(map(_cell, first[0] if first else header))
     writer.writerows(map(_cell, row.values()) for row in chain(first, rows))
 
 
@@ -48,7 +50,7 @@ def _flat(text: str) -> str:
     return visible(" ".join(text.split()))
 
 
-def _places(text: WordTable, words: Sequence[int]) -> Iterator[tuple[Row, Row]]:
+def _places(text: WordTable, words: list[int]) -> Iterator[tuple[Row, Row]]:
     """The columns that name each word, and those that give its sentence."""
     edges = [*text.sentence_starts.tolist(), len(text.text)]
     numbers = text.sentence_starts.searchsorted(text.starts[words], "right").tolist()
@@ -70,7 +72,8 @@ def word_rows(corpus: Corpus) -> Iterator[Row]:
     for text, group in zip(corpus.texts, corpus.group_of_text, strict=True):
         columns = {"label": text.marked.astype(int).tolist(), "score": text.scores.tolist()}
         columns |= {name: text.column(name) for name in names}
-        for number, (word, sentence) in enumerate(_places(text, range(len(text)))):
+        judged = np.flatnonzero(~np.isnan(text.scores)).tolist()
+        for number, (word, sentence) in zip(judged, _places(text, judged), strict=True):
             values = {name: _rounded(column[number]) for name, column in columns.items()}
             yield word | values | {"group": corpus.groups[group]} | sentence
 
@@ -82,7 +85,7 @@ def _rounded(value: Any) -> Any:
 def sample_file(corpus: Corpus, sample: Sample, labels: Mapping[int, int]) -> bytes:
     """A word has the model's label, unless it is among `labels`."""
     file = io.StringIO()
-    _write(file, (_sample_row(corpus, sample, number, labels) for number in sample.words))
+    _write(file, (_sample_row(corpus, sample, number, labels) for number in sample.words), ())
     return file.getvalue().encode(_ENCODING, "replace")
 
 

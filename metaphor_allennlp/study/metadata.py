@@ -16,8 +16,7 @@ class Joined(NamedTuple):
     """`cells` has an entry for each document."""
 
     cells: list[dict[str, Any]]
-    files_without_a_row: list[str]
-    lines_without_a_file: list[int]
+    left_over: dict[str, list[Any]]
 
 
 def join(path: Path, documents: Sequence[str], group_by: str | None) -> Joined:
@@ -40,7 +39,9 @@ def join(path: Path, documents: Sequence[str], group_by: str | None) -> Joined:
     for (line, row), fitting in zip(rows, found[key], strict=True):
         if len(fitting) > 1:
             choice = listed([documents[number] for number in fitting])
-            raise error_at(path, line, f"{row[key]!r} could be {choice}; give its folder and ending")
+            raise error_at(
+                path, line, f"{row[key]!r} could be {choice}; give its folder and ending"
+            )
         for number in fitting:
             if lines.setdefault(number, line) != line:
                 raise error_at(path, line, f"{documents[number]} is also on line {lines[number]}")
@@ -53,4 +54,5 @@ def join(path: Path, documents: Sequence[str], group_by: str | None) -> Joined:
     if spare:
         shown = listed([f"{row.get(key, '')!r} (line {line})" for line, row in spare])
         warn(f"{path}: no file goes with {counted(len(spare), 'row')}: {shown}")
-    return Joined(cells, files, [line for line, _ in spare])
+    left_over = [{"line": line, "file": row.get(key)} for line, row in spare]
+    return Joined(cells, {"files_without_a_row": files, "rows_without_a_file": left_over})

@@ -14,7 +14,7 @@ def _parts(name: str) -> tuple[str, ...]:
 
 
 class Names:
-    """A name may have more or fewer folders than the document's, other letter case, or no ending."""
+    """A name may have more or fewer folders than the file, other letter case, or no ending."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self._exact: dict[str, list[int]] = defaultdict(list)
@@ -40,9 +40,9 @@ class Names:
         return []
 
 
-def listed(items: Sequence[object]) -> str:
+def listed(items: Sequence[object], between: str = ", ") -> str:
     more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
-    return ", ".join(map(str, items[:_LISTED])) + more
+    return between.join(map(str, items[:_LISTED])) + more
 
 
 def counted(number: int, noun: str) -> str:

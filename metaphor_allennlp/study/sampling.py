@@ -30,10 +30,9 @@ class Sample(NamedTuple):
 def sample_of(corpus: Corpus, size: int, seed: int) -> Sample:
     """`size` words of each group. Neither the files' names nor their order has a part in it."""
     lots = np.concatenate(list(_lots(corpus, seed)))
-    stratum_of = 2 * corpus.group_of_word + corpus.marked
-    counts = np.bincount(stratum_of, minlength=2 * len(corpus.groups))
-    strata = np.split(np.lexsort((lots, stratum_of)), np.cumsum(counts)[:-1])
-    shares = [n for pair in counts.reshape(-1, 2).tolist() for n in allocation(*pair, size=size)]
+    counts = corpus.by_stratum()
+    strata = np.split(np.lexsort((lots, corpus.stratum_of_word)), np.cumsum(counts))[:-1]
+    shares = [n for pair in counts.tolist() for n in allocation(*pair, size=size)]
     turns = [
         ((rank + lots[word]) / share, int(word))
         for stratum, share in zip(strata, shares, strict=True)
@@ -55,6 +54,8 @@ def _lots(corpus: Corpus, seed: int) -> Iterator[np.ndarray]:
 
 def allocation(unmarked: int, marked: int, size: int) -> tuple[int, int]:
     """How many to draw of each. What one stratum cannot supply goes to the other."""
+    if unmarked + marked <= size:
+        return unmarked, marked
     weight = marked * _MARKED_DEVIATION
     share = weight / (weight + unmarked * _UNMARKED_DEVIATION)
     wanted = round(size * min(max(share, _LEAST_SHARE), 1 - _LEAST_SHARE))
