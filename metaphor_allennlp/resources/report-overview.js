@@ -58,9 +58,12 @@ function keyItems() {
   if (!study.tested) return null;
   const target = ({ kind, item }) =>
     kind === "lemma" ? { query: item } : { query: "", domain: `${kind === "domain" ? kind : "family"}:${item}` };
+  const item = (each) => [
+    link({ view: "search", literal: 0, ...target(each) }, named(each.kind === "lemma" ? each.item : plainName(each.item))),
+    each.kind !== "lemma" && ` (${plainName(each.kind)})`,
+  ];
   const row = (each) => [
-    [link({ view: "search", ...target(each) }, named(each.kind === "lemma" ? each.item : plainName(each.item))),
-      each.kind !== "lemma" && ` (${plainName(each.kind)})`],
+    item(each),
     number(each.metaphors),
     number(each.log_ratio, 1),
     `${number(each.texts_with)} of ${number(each.texts)}`,
@@ -72,13 +75,14 @@ function keyItems() {
     const found = table(["Uses more", "Marks", "Log ratio", "In texts", "p"], own.slice(0, MOST_KEY_ITEMS).map(row), rest);
     return own.length > 0 && element("div", {}, element("h3", {}, named(name)), found);
   };
+  const nearly = (each, n) => [n > 0 && ", ", item(each), " in ", named(each.group)];
   const scope = `Of ${number(study.tested)} lemmas and domains that were tested`;
   return [
     heading("What marks a group out"),
     note(
       study.key.length
         ? `${scope}, these pass, with p corrected for that. A log ratio of 1 is twice the rate of the other texts. Filters do not apply.`
-        : `${scope}, no group uses any significantly more than the others. keyness.csv has them all.`,
+        : [`${scope}, no group uses any significantly more than the others. The nearest, which may well be chance: `, study.nearest.map(nearly)],
     ),
     element("div", { class: "cards" }, groups.map(card)),
   ];
@@ -137,7 +141,7 @@ function domainsView() {
     });
     const total = ([, sums]) => sums.reduce((a, b) => a + b);
     const rows = ranked([...counts].filter(total), total).map(([name, sums]) => [
-      link({ view: "search", query: "", domain: `${kind}:${name}` }, plainName(name)),
+      link({ view: "search", query: "", literal: 0, domain: `${kind}:${name}` }, plainName(name)),
       sums.map((sum, group) => (sizes[group] ? (1000 * sum) / sizes[group] : null)),
     ]);
     return element("div", {}, rateTable(title, rows));

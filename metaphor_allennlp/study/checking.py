@@ -29,7 +29,8 @@ def read_checked(path: Path, corpus: Corpus, sample: Sample) -> Checked:
     find = cache(Names([text.name for text in corpus.texts]).find)
     labels: dict[int, int] = {}
     lines: dict[int, int] = {}
-    drawn, strangers = set(), []
+    draws: dict[int, str] = {}
+    strangers = []
     for line, row in rows:
         if not (texts := find(str(row.get("file", "")))):
             strangers.append((line, row.get("file", "")))
@@ -43,14 +44,14 @@ def read_checked(path: Path, corpus: Corpus, sample: Sample) -> Checked:
         except ValueError as error:
             raise error_at(path, line, str(error)) from error
         lines[word] = line
-        if str(row.get("draw", sample.draw)).lower() == sample.draw:
-            drawn.add(word)
+        if draw := row.get("draw", sample.draw):
+            draws[word] = str(draw).lower()
     if not labels:
         raise error_at(path, strangers[0][0], f"{strangers[0][1]!r} is not a text of this study")
     if strangers:
         shown = listed([f"{name!r} (line {line})" for line, name in strangers])
         warn(f"{path}: passed over {counted(len(strangers), 'row')} of other texts: {shown}")
-    sampled = _random_part(labels, drawn, sample)
+    sampled = _random_part(labels, draws, sample)
     _report(path, corpus, sample, labels, sampled)
     return Checked(labels, sampled)
 
@@ -76,14 +77,15 @@ def _may_be(cell: str, word: str) -> bool:
     return not (cell and plain) or cell.lower() == word.lower()
 
 
-def _random_part(labels: dict[int, int], drawn: set[int], sample: Sample) -> dict[int, int]:
-    """Words that the reader chose would bias the rate, as would a sample drawn for other groups.
+def _random_part(labels: dict[int, int], draws: dict[int, str], sample: Sample) -> dict[int, int]:
+    """Words that the reader chose have no draw, and would bias the rate.
 
-    Yet the opening of a stratum's random order is a random sample, whatever led to its labels.
+    So would a sample that was drawn for other groups, beyond its part that fills the opening of a
+    stratum's random order. A larger sample of this draw fills more of it.
     """
-    kept = drawn.intersection(sample.words)
+    kept = {word for word in sample.words if draws.get(word) == sample.draw}
     for stratum in sample.strata:
-        kept.update(takewhile(labels.__contains__, map(int, stratum)))
+        kept.update(takewhile(draws.__contains__, map(int, stratum)))
     return {word: label for word, label in labels.items() if word in kept}
 
 

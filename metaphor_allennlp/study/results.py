@@ -22,6 +22,7 @@ from metaphor_allennlp.study.findings import Findings
 from metaphor_allennlp.study.inputs import file_checksum
 
 PAGE, RECORD = "report.html", "study.json"
+_NEAREST = 6
 _TABLES = ("groups.csv", "rates.csv", "texts.csv", "keyness.csv", "words.csv")
 
 
@@ -82,6 +83,7 @@ def _for_page(found: Findings) -> dict[str, Any]:
         "groupOfText": found.corpus.group_of_text.tolist(),
         "quantiles": [(t := intervals.quantile(n)) and round(t, 6) for n in range(most + 1)],
         "key": [row for row in found.keyness if row["significant"] and row["z"] > 0],
+        "nearest": sorted(found.keyness, key=lambda row: -row["z"])[:_NEAREST],
         "tested": len({(row["kind"], row["item"]) for row in found.keyness}),
         "sample": found.sample.words,
         "draw": found.sample.draw,

@@ -117,8 +117,9 @@ def test_another_text_or_setting_is_marked_anew(study):
     assert (groups()["doves"]["metaphors"], groups()["doves"]["words"]) == ("37", "518")
 
 
-def test_on_a_cluster(study, monkeypatch):
+def test_on_a_cluster(study):
     options = {"processes": False, "dashboard_address": None, "host": "127.0.0.1"}
+    options["protocol"] = "tcp"
     with distributed.LocalCluster(n_workers=1, **options) as cluster:
         study(*BY_FOLDER, "--scheduler", cluster.scheduler_address)
         assert cluster.workers[0].state.executed_count
@@ -186,8 +187,11 @@ def test_a_checked_sample_as_people_save_it(study):
     write_csv("plain.csv", rows)
     study(*BY_FOLDER, "--checked", "plain.csv")
     expected = groups()
-    low, high = (float(expected["doves"][f"checked_rate_{end}"]) for end in ("low", "high"))
-    assert low < 166.67 < high and expected["doves"]["checked_words"] == "40"
+    own = [(row["word"], int(row["label"])) for row in rows if row["group"] == "doves"]
+    marked = [label for word, label in own if word in ("in", "grew", "sailed")]
+    missed = sum(word == "held" for word, _ in own) / (40 - len(marked))
+    by_hand = 1000 * (168 * sum(marked) / len(marked) + 426 * missed) / 594
+    assert float(expected["doves"]["checked_rate"]) == pytest.approx(by_hand, abs=0.01)
 
     typed = [row | {"label": ["No", "YES"][int(row["label"])]} for row in reversed(rows)]
     write_csv("typed.csv", [{k.upper(): v for k, v in r.items()} for r in typed], ";", "Mine\n\n")
@@ -205,11 +209,11 @@ def test_words_that_the_reader_chose_do_not_bias_the_rate(study):
     rows = put_right(read_csv("out/sample.csv"))
     write_csv("sample.csv", rows)
     study(*BY_FOLDER, "--checked", "sample.csv")
-    expected = float(groups()["doves"]["checked_rate"])
+    expected = groups()
     chosen = [row for row in put_right(read_csv("out/words.csv")) if row["word"] == "held"]
     write_csv("more.csv", rows + [{key: row.get(key, "") for key in rows[0]} for row in chosen])
     assert "from outside this study's random" in study(*BY_FOLDER, "--checked", "more.csv")
-    assert float(groups()["doves"]["checked_rate"]) == pytest.approx(expected, abs=25)
+    assert groups() == expected
 
 
 @pytest.mark.parametrize(

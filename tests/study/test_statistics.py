@@ -1,12 +1,13 @@
 """Known answers, and simulations in which the truth is known."""
 
+from collections import Counter
 from itertools import combinations
 
 import numpy as np
 import pytest
 from scipy import sparse, stats
 
-from metaphor_allennlp.study import correction, intervals, keyness
+from metaphor_allennlp.study import intervals, keyness
 from metaphor_allennlp.study.correction import Stratum, corrected
 from metaphor_allennlp.study.sampling import allocation
 
@@ -80,20 +81,19 @@ def test_a_corrected_rate_by_hand():
 @pytest.mark.parametrize(
     ("marked", "right", "missed"), [(1200, 960, 300), (1000, 100, 900), (9000, 100, 900)]
 )
-def test_the_corrected_interval_holds_however_wrong_the_model_is(
-    marked, right, missed, monkeypatch
-):
-    monkeypatch.setattr(correction, "_DRAWS", 1000)
-    generator, covered = np.random.default_rng(0), 0
-    sizes = allocation(10_000 - marked, marked, 200)
-    for _ in range(300):
-        strata = (
-            Stratum(words, size, generator.hypergeometric(true, words - true, size))
-            for words, true, size in zip((10_000 - marked, marked), (missed, right), sizes, strict=True)
-        )
-        rate = corrected(*strata, 10_000).rate
-        covered += rate.low <= (right + missed) / 10_000 <= rate.high
-    assert 0.91 <= covered / 300 <= 0.99
+def test_the_corrected_interval_holds_however_wrong_the_model_is(marked, right, missed):
+    generator, unmarked = np.random.default_rng(0), 10_000 - marked
+    sizes = allocation(unmarked, marked, 200)
+    draws = zip(
+        generator.hypergeometric(missed, unmarked - missed, sizes[0], 2000),
+        generator.hypergeometric(right, marked - right, sizes[1], 2000),
+        strict=True,
+    )
+    covered = 0
+    for (a, b), times in Counter(draws).items():
+        rate = corrected(Stratum(unmarked, sizes[0], a), Stratum(marked, sizes[1], b), 10_000).rate
+        covered += times * (rate.low <= (right + missed) / 10_000 <= rate.high)
+    assert 0.93 <= covered / 2000 <= 0.98
 
 
 def test_a_small_stratum_leaves_its_share_to_the_other():
