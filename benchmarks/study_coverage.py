@@ -67,7 +67,9 @@ def main() -> None:
     marks = np.array(read_labels(args.predictions, words), bool)[kept]
     at_random = np.random.default_rng(0).random(len(marks)) < 0.1
     for title, each in {"model": marks, "opposite": ~marks, "random": at_random}.items():
-        print(f"{title:14}  true   model  corrected     ±  ± no model   covered precision    recall")
+        print(
+            f"{title:14}  true   model  corrected     ±  ± no model   covered precision    recall"
+        )
         measure(genres, gold, each, args)
 
 

@@ -9,7 +9,14 @@ const VIEWS = {
 };
 const FILTERS = { threshold: page.threshold / STEPS, novelty: -1, pos: "", domain: "" };
 const PASSING = { part: 0, word: -1, item: -1, shown: 100 }; // A link starts these afresh.
-const DEFAULTS = { view: texts.length === 1 && !study ? "text" : "overview", text: 0, query: "", literal: 0, ...FILTERS, ...PASSING };
+const DEFAULTS = {
+  view: texts.length === 1 && !study ? "text" : "overview",
+  text: 0,
+  query: "",
+  literal: 0,
+  ...FILTERS,
+  ...PASSING,
+};
 const state = { ...DEFAULTS };
 const content = element("div");
 
@@ -36,16 +43,19 @@ function readAddress() {
   }
 }
 
-// Some browsers refuse to have the address set many times a second.
-let [saving, saved] = [null, -Infinity];
+// Browsers refuse to have the address set very often, so after a burst each save waits a little.
+const BURST = { saves: 30, within: 10000, pause: 500 };
+let saving = null;
+let saves = [];
 function saveSoon() {
   const save = () => {
-    saved = performance.now();
+    saves.push(performance.now());
     history.replaceState({ scroll: scrollY, open: !panel.hidden }, "", addressOf({}, {}));
   };
   clearTimeout(saving);
-  if ("onnavigate" in (window.navigation ?? {}) && performance.now() - saved > 60) save();
-  else saving = setTimeout(save, 120);
+  saves = saves.filter((time) => time > performance.now() - BURST.within);
+  if (saves.length < BURST.saves) save();
+  else saving = setTimeout(save, BURST.pause);
 }
 
 let selection = null;
@@ -67,7 +77,8 @@ function draw(...options) {
   const focused = content.contains(document.activeElement) && document.activeElement;
   content.replaceChildren(element("div", {}, VIEWS[state.view].draw(...options)));
   placeTabStop();
-  if (focused) (byId(focused.id) ?? shownWord(focused.dataset.word) ?? main).focus({ preventScroll: true });
+  if (focused)
+    (byId(focused.id) ?? shownWord(focused.dataset.word) ?? main).focus({ preventScroll: true });
   if (!panel.hidden) describe(state.word);
   for (const each of document.querySelectorAll("nav a")) {
     each.href = addressOf({ view: each.dataset.view });
@@ -83,15 +94,22 @@ function showFilters() {
     novelty: state.novelty > -1 ? number(state.novelty, 2) : "any",
   };
   for (const name of Object.keys(FILTERS)) byId(name).value = state[name];
-  for (const [name, text] of Object.entries(shown)) byId(`${name}-value`).textContent = byId(name).ariaValueText = text;
+  for (const [name, text] of Object.entries(shown))
+    byId(`${name}-value`).textContent = byId(name).ariaValueText = text;
   const chosen = ["pos", "domain"].map((name) => state[name] && byId(name).selectedOptions[0].text);
-  const summary = [`score from ${shown.threshold}`, state.novelty > -1 && `novelty from ${shown.novelty}`, ...chosen];
+  const summary = [
+    `score from ${shown.threshold}`,
+    state.novelty > -1 && `novelty from ${shown.novelty}`,
+    ...chosen,
+  ];
   byId("filtered").textContent = `: ${summary.filter(Boolean).join(", ")}`;
 }
 
 function showLabelCount() {
   byId("download").disabled = !labels.size;
-  byId("download").textContent = labels.size ? `Download ${counted(labels.size, "label")}` : "Download labels";
+  byId("download").textContent = labels.size
+    ? `Download ${counted(labels.size, "label")}`
+    : "Download labels";
 }
 
 function openAddress(event) {
@@ -105,21 +123,36 @@ function openAddress(event) {
   draw();
   document.title = `${state.view === "text" ? visible(texts[state.text]?.title ?? "Text") : view.title} – Metaphor report`;
   if (shownWord(state.word)) choose(state.word, "center");
-  else if (event) (state.view === "search" && !state.query && !state.domain ? byId("query") : main).focus({ preventScroll: true });
+  else if (event)
+    (state.view === "search" && !state.query && !state.domain ? byId("query") : main).focus({
+      preventScroll: true,
+    });
   if (before && !before.open) panel.hidden = true;
   if (before || !shownWord(state.word)) scrollTo(0, before?.scroll ?? 0);
+  if (before) saveSoon();
 }
 
 function setUpFilters() {
   const sorted = (names) => [...new Set(names)].filter(Boolean).sort();
-  const options = (names, prefix, shown) => sorted(names).map((name) => element("option", { value: prefix + name }, shown(name)));
+  const options = (names, prefix, shown) =>
+    sorted(names).map((name) => element("option", { value: prefix + name }, shown(name)));
   const all = () => element("option", { value: "" }, "all");
-  const kind = (label, prefix, names) => names.some(Boolean) && element("optgroup", { label }, options(names, prefix, plainName));
-  filled(byId("pos"), {}, [all(), has("pos") && element("option", { value: "content" }, "content words"), options(page.tags, "", tagName)]);
+  const kind = (label, prefix, names) =>
+    names.some(Boolean) && element("optgroup", { label }, options(names, prefix, plainName));
+  filled(byId("pos"), {}, [
+    all(),
+    has("pos") && element("option", { value: "content" }, "content words"),
+    options(page.tags, "", tagName),
+  ]);
   filled(byId("domain"), {}, [
     all(),
-    page.domains.some(([, family]) => family) && kind("Families", "family:", page.domains.map(familyOf)),
-    kind("Domains", "domain:", page.domains.map(([domain]) => domain)),
+    page.domains.some(([, family]) => family) &&
+      kind("Families", "family:", page.domains.map(familyOf)),
+    kind(
+      "Domains",
+      "domain:",
+      page.domains.map(([domain]) => domain),
+    ),
   ]);
   for (const [name, usual] of Object.entries(FILTERS)) {
     byId(name).disabled = name !== "threshold" && !has(name);
@@ -137,8 +170,11 @@ async function start() {
   setUpFilters();
   listenToReader();
   const [header, nav] = ["header", "nav"].map((name) => document.querySelector(name));
-  nav.append(...Object.entries(VIEWS).map(([view, { title }]) => element("a", { "data-view": view }, title)));
-  const measure = () => document.documentElement.style.setProperty("--top", `${header.offsetHeight}px`);
+  nav.append(
+    ...Object.entries(VIEWS).map(([view, { title }]) => element("a", { "data-view": view }, title)),
+  );
+  const measure = () =>
+    document.documentElement.style.setProperty("--top", `${header.offsetHeight}px`);
   new ResizeObserver(measure).observe(header);
   measure();
   byId("download").onclick = download;
@@ -153,5 +189,6 @@ async function start() {
 }
 
 start().catch((error) => {
-  byId("problem").textContent = `This page could not be opened (${error}). It needs a browser of 2023 or later.`;
+  byId("problem").textContent =
+    `This page could not be opened (${error}). It needs a browser of 2023 or later.`;
 });

@@ -68,12 +68,16 @@ const textOf = (word) => texts[words.text[word]];
 const endOf = (word) => words.start[word] + words.length[word];
 const spelling = (word) => stretch(textOf(word), words.start[word], endOf(word));
 const lemmaOf = (word) => page.types[words.type[word]][1];
-const firstWordFrom = (text, place) => text.first + rank(words.start.subarray(text.first, text.end), place - 1);
+const firstWordFrom = (text, place) =>
+  text.first + rank(words.start.subarray(text.first, text.end), place - 1);
 
 function sentenceAround(word) {
   const text = textOf(word);
   const next = rank(text.edges, words.start[word]);
-  return [stretch(text, text.edges[next - 1], words.start[word]), stretch(text, endOf(word), text.edges[next])];
+  return [
+    stretch(text, text.edges[next - 1], words.start[word]),
+    stretch(text, endOf(word), text.edges[next]),
+  ];
 }
 
 const languagesWith = Object.fromEntries(
@@ -87,7 +91,9 @@ const has = (name) => languagesWith[name].size > 0;
 // The novelty of the freshest tenth of the model's marks.
 function freshFrom() {
   const { score, novelty } = words;
-  const found = novelty.filter((value, word) => value !== MISSING && score[word] >= textOf(word).threshold);
+  const found = novelty.filter(
+    (value, word) => value !== MISSING && score[word] >= textOf(word).threshold,
+  );
   return Math.max(1, found.sort()[Math.floor(0.9 * found.length)] ?? 1);
 }
 
@@ -99,8 +105,12 @@ const familyOf = ([domain, family]) => family ?? domain;
 function select({ threshold, novelty, pos, domain }) {
   const level = Math.round(STEPS * threshold);
   const least = novelty > -1 ? Math.round(100 * novelty) : MISSING;
-  const tags = page.tags.map((tag) => !pos || pos === tag || (pos === "content" && page.contentTags.includes(tag)));
-  const domains = page.domains.map(
+  const tags = Uint8Array.from(
+    page.tags,
+    (tag) => !pos || pos === tag || (pos === "content" && page.contentTags.includes(tag)),
+  );
+  const domains = Uint8Array.from(
+    page.domains,
     (each) => !domain || domain === `domain:${each[0]}` || domain === `family:${familyOf(each)}`,
   );
   const needed = [novelty > -1 && "novelty", domain && "domain"].filter(Boolean);
@@ -126,7 +136,9 @@ function select({ threshold, novelty, pos, domain }) {
 }
 
 const groups = (study?.groups ?? [{ name: "All texts" }]).map((group) => ({ ...group, texts: [] }));
-texts.forEach((text, number) => groups[(text.group = study?.groupOfText[number] ?? 0)].texts.push(number));
+texts.forEach((text, number) =>
+  groups[(text.group = study?.groupOfText[number] ?? 0)].texts.push(number),
+);
 
 // In 1,000 words, with the interval of study/intervals.py.
 function rateOf(members, { metaphors, sizes }) {
@@ -139,9 +151,15 @@ function rateOf(members, { metaphors, sizes }) {
   if (!t) return rate;
   const without = filled.map((text) => (count - metaphors[text]) / (size - sizes[text]));
   const mean = sum(without) / filled.length;
-  const variance = (sum(without.map((each) => (each - mean) ** 2)) * (filled.length - 1)) / filled.length;
-  const spread = t * t * Math.max(1 / size, share > 0 && share < 1 ? variance / (share * (1 - share)) : 0);
+  const variance =
+    (sum(without.map((each) => (each - mean) ** 2)) * (filled.length - 1)) / filled.length;
+  const spread =
+    t * t * Math.max(1 / size, share > 0 && share < 1 ? variance / (share * (1 - share)) : 0);
   const middle = (share + spread / 2) / (1 + spread);
   const half = Math.sqrt(spread * share * (1 - share) + spread ** 2 / 4) / (1 + spread);
-  return { ...rate, low: 1000 * Math.max(0, middle - half), high: 1000 * Math.min(1, middle + half) };
+  return {
+    ...rate,
+    low: 1000 * Math.max(0, middle - half),
+    high: 1000 * Math.min(1, middle + half),
+  };
 }

@@ -30,7 +30,10 @@ function setLabel(word, label) {
   keepLabel(word, label);
   const { key } = textOf(word);
   withStorage(() => {
-    localStorage[key] = JSON.stringify({ ...JSON.parse(localStorage[key] ?? "{}"), [words.start[word]]: label });
+    localStorage[key] = JSON.stringify({
+      ...JSON.parse(localStorage[key] ?? "{}"),
+      [words.start[word]]: label,
+    });
   });
 }
 
@@ -38,14 +41,18 @@ function withStorage(action) {
   try {
     action();
   } catch {
-    byId("problem").textContent = "This browser does not keep your labels. Download them before you leave the page.";
+    byId("problem").textContent =
+      "This browser does not keep your labels. Download them before you leave the page.";
     window.onbeforeunload = (event) => void (labels.size && event.preventDefault());
   }
 }
 
 // As in safe_text.py and the package's own tables.
 const visible = (text) =>
-  text.replace(/[\0-\b\v\x0e-\x1f\x7f-\x9f]/g, (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, "0")}`);
+  text.replace(
+    /[\0-\b\v\x0e-\x1f\x7f-\x9f]/g,
+    (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, "0")}`,
+  );
 const flat = (text) => visible(text.replace(/[\s\x1c-\x1f\x85]+/g, " ").trim());
 const cell = (text) => `"${/^\s*[=+@-]/.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
 
@@ -56,13 +63,26 @@ function labelsAsCsv() {
     if (!labels.has(word)) break;
     drawn.add(word);
   }
-  const rows = [...labels].sort(([a], [b]) => a - b).map(([word, label]) => {
-    const [before, after] = sentenceAround(word);
-    const itself = spelling(word);
-    const place = [...flat(before + itself)].length - [...flat(itself)].length;
-    const named = [cell(visible(textOf(word).name)), words.start[word], endOf(word), cell(flat(itself))];
-    return [...named, label, cell(flat(before + itself + after)), place, drawn.has(word) ? study.draw : ""];
-  });
+  const rows = [...labels]
+    .sort(([a], [b]) => a - b)
+    .map(([word, label]) => {
+      const [before, after] = sentenceAround(word);
+      const itself = spelling(word);
+      const place = [...flat(before + itself)].length - [...flat(itself)].length;
+      const named = [
+        cell(visible(textOf(word).name)),
+        words.start[word],
+        endOf(word),
+        cell(flat(itself)),
+      ];
+      return [
+        ...named,
+        label,
+        cell(flat(before + itself + after)),
+        place,
+        drawn.has(word) ? study.draw : "",
+      ];
+    });
   return `\ufeff${["file,start,end,word,label,sentence,word_start,draw", ...rows].join("\r\n")}\r\n`;
 }
 

@@ -8,7 +8,9 @@ function overview() {
   const facts = `${counted(texts.length, "text")} and ${counted(whole.size, "word")}, marked by the model ${page.model}`;
   return [
     meaning(),
-    note(`${facts}: ${number(whole.value, 1)} metaphors per 1,000 words. Rates follow the filters, and not your own labels.`),
+    note(
+      `${facts}: ${number(whole.value, 1)} metaphors per 1,000 words. Rates follow the filters, and not your own labels.`,
+    ),
     whatIsMissing(),
     study?.cautions.map((each) => note(each)),
     study && [groupRates(rates), checkedRates(), keyItems()],
@@ -20,9 +22,15 @@ function overview() {
 const ranked = (items, value) => [...items].sort((a, b) => (value(b) ?? -1) - (value(a) ?? -1));
 
 function groupRates(ofTexts) {
-  const rows = ranked(groups.map((group) => ({ group, ...rateOf(group.texts, selected()) })), (row) => row.value);
-  const dots = ({ texts: members }) => (members.length > MOST_DOTS ? [] : members.map((text) => ofTexts[text].value));
-  const plot = plotColumn(rows.flatMap((row) => [row.value, row.low, row.high, ...dots(row.group)]));
+  const rows = ranked(
+    groups.map((group) => ({ group, ...rateOf(group.texts, selected()) })),
+    (row) => row.value,
+  );
+  const dots = ({ texts: members }) =>
+    members.length > MOST_DOTS ? [] : members.map((text) => ofTexts[text].value);
+  const plot = plotColumn(
+    rows.flatMap((row) => [row.value, row.low, row.high, ...dots(row.group)]),
+  );
   const row = ({ group, ...rate }) => [
     named(group.name),
     number(rate.value, 1),
@@ -31,35 +39,71 @@ function groupRates(ofTexts) {
     number(group.texts.length),
     number(rate.size),
   ];
-  const header = ["Group", "Metaphors per 1,000 words", "95% interval", plot.axis, "Texts", "Words"];
-  const caption = "A grey dot is one text. The interval allows for how much the texts differ, and not for the model's errors.";
-  return [heading("Groups"), table(header, rows.slice(0, state.shown).map(row), caption), moreButton(rows.length, "more-groups")];
+  const header = [
+    "Group",
+    "Metaphors per 1,000 words",
+    "95% interval",
+    plot.axis,
+    "Texts",
+    "Words",
+  ];
+  const caption =
+    "A grey dot is one text. The interval allows for how much the texts differ, and not for the model's errors.";
+  return [
+    heading("Groups"),
+    table(header, rows.slice(0, state.shown).map(row), caption),
+    moreButton(rows.length, "more-groups"),
+  ];
 }
 
 function checkedRates() {
   if (!study.checked.length) return null;
-  const estimate = (group, name) => ({ value: group[name], low: group[`${name}_low`], high: group[`${name}_high`] });
+  const estimate = (group, name) => ({
+    value: group[name],
+    low: group[`${name}_low`],
+    high: group[`${name}_high`],
+  });
   const shown = ({ value, low, high }, digits) =>
     value == null ? "–" : `${number(value, digits)} (${range(low, high, digits)})`;
-  const plot = plotColumn(groups.flatMap((group) => [group.rate, group.checked_rate_low, group.checked_rate_high]));
+  const plot = plotColumn(
+    groups.flatMap((group) => [group.rate, group.checked_rate_low, group.checked_rate_high]),
+  );
   const row = (group) => [
     named(group.name),
-    group.checked_rate == null ? "too few words checked" : shown(estimate(group, "checked_rate"), 1),
+    group.checked_rate == null
+      ? "too few words checked"
+      : shown(estimate(group, "checked_rate"), 1),
     plot.cell(plot.dot(group.rate), plot.interval(estimate(group, "checked_rate"), "checked")),
     number(group.checked_words),
     ...["precision", "recall"].map((name) => shown(estimate(group, name), 2)),
   ];
-  const header = ["Group", "Per 1,000 words (95% interval)", plot.axis, "Words checked", "Model's precision", "Model's recall"];
-  const caption = "The true rate in these texts, from the checked sample. A grey dot is the model's rate. Filters do not apply.";
-  return [heading("Corrected rates"), table(header, ranked(groups, (group) => group.checked_rate).map(row), caption)];
+  const header = [
+    "Group",
+    "Per 1,000 words (95% interval)",
+    plot.axis,
+    "Words checked",
+    "Model's precision",
+    "Model's recall",
+  ];
+  const caption =
+    "The rate in these texts, as the checked sample estimates it. A grey dot is the model's rate. Filters do not apply.";
+  return [
+    heading("Corrected rates"),
+    table(header, ranked(groups, (group) => group.checked_rate).map(row), caption),
+  ];
 }
 
 function keyItems() {
   if (!study.tested) return null;
   const target = ({ kind, item }) =>
-    kind === "lemma" ? { query: item } : { query: "", domain: `${kind === "domain" ? kind : "family"}:${item}` };
+    kind === "lemma"
+      ? { query: item }
+      : { query: "", domain: `${kind === "domain" ? kind : "family"}:${item}` };
   const item = (each) => [
-    link({ view: "search", literal: 0, ...target(each) }, named(each.kind === "lemma" ? each.item : plainName(each.item))),
+    link(
+      { view: "search", literal: 0, ...target(each) },
+      named(each.kind === "lemma" ? each.item : plainName(each.item)),
+    ),
     each.kind !== "lemma" && ` (${plainName(each.kind)})`,
   ];
   const row = (each) => [
@@ -71,8 +115,14 @@ function keyItems() {
   ];
   const card = ({ name }) => {
     const own = study.key.filter((each) => each.group === name);
-    const rest = own.length > MOST_KEY_ITEMS && `${number(own.length - MOST_KEY_ITEMS)} more are in keyness.csv.`;
-    const found = table(["Uses more", "Marks", "Log ratio", "In texts", "p"], own.slice(0, MOST_KEY_ITEMS).map(row), rest);
+    const rest =
+      own.length > MOST_KEY_ITEMS &&
+      `${number(own.length - MOST_KEY_ITEMS)} more are in keyness.csv.`;
+    const found = table(
+      ["Uses more", "Marks", "Log ratio", "In texts", "p"],
+      own.slice(0, MOST_KEY_ITEMS).map(row),
+      rest,
+    );
     return own.length > 0 && element("div", {}, element("h3", {}, named(name)), found);
   };
   const nearly = (each, n) => [n > 0 && ", ", item(each), " in ", named(each.group)];
@@ -82,7 +132,10 @@ function keyItems() {
     note(
       study.key.length
         ? `${scope}, these pass, with p corrected for that. A log ratio of 1 is twice the rate of the other texts. Filters do not apply.`
-        : [`${scope}, no group uses any significantly more than the others. The nearest, which may well be chance: `, study.nearest.map(nearly)],
+        : [
+            `${scope}, no group uses any significantly more than the others. The nearest, which may well be chance: `,
+            study.nearest.map(nearly),
+          ],
     ),
     element("div", { class: "cards" }, groups.map(card)),
   ];
@@ -100,36 +153,79 @@ function tally(column, size, flags) {
 
 // Rows of a name and a rate for each group, on one scale.
 function rateTable(title, rows, caption) {
-  const highest = rows.reduce((most, [, rates]) => rates.reduce((a, b) => Math.max(a, b ?? 0), most), 1e-9);
-  const bar = (rate) => shape("svg", { "aria-hidden": true }, shape("rect", { x: `${100 - (100 * rate) / highest}%`, width: `${(100 * rate) / highest}%`, height: "60%" }));
-  const cells = (rates) => rates.slice(0, state.shown).map((rate) => element("td", { class: "cell" }, number(rate, 1), rate > 0 && bar(rate)));
+  const highest = rows.reduce(
+    (most, [, rates]) => rates.reduce((a, b) => Math.max(a, b ?? 0), most),
+    1e-9,
+  );
+  const bar = (rate) =>
+    shape(
+      "svg",
+      { "aria-hidden": true },
+      shape("rect", {
+        x: `${100 - (100 * rate) / highest}%`,
+        width: `${(100 * rate) / highest}%`,
+        height: "60%",
+      }),
+    );
+  const cells = (rates) =>
+    rates
+      .slice(0, state.shown)
+      .map((rate) => element("td", { class: "cell" }, number(rate, 1), rate > 0 && bar(rate)));
   const header = [title, ...groups.slice(0, state.shown).map((group) => named(group.name))];
-  return table(header, rows.map(([name, rates]) => [name, ...cells(rates)]), caption);
+  return table(
+    header,
+    rows.map(([name, rates]) => [name, ...cells(rates)]),
+    caption,
+  );
 }
 
 function tagRates() {
-  const [marks, sizes] = ["marked", "counted"].map((flags) => tally(words.tag, page.tags.length, selected()[flags]));
+  const [marks, sizes] = ["marked", "counted"].map((flags) =>
+    tally(words.tag, page.tags.length, selected()[flags]),
+  );
   const total = (code) => marks.reduce((sum, own) => sum + own[code], 0);
-  const codes = ranked([...page.tags.keys()].filter((code) => page.tags[code] && total(code)), total);
-  const rates = (code) => sizes.map((own, group) => (own[code] ? (1000 * marks[group][code]) / own[code] : null));
+  const codes = ranked(
+    [...page.tags.keys()].filter((code) => page.tags[code] && total(code)),
+    total,
+  );
+  const rates = (code) =>
+    sizes.map((own, group) => (own[code] ? (1000 * marks[group][code]) / own[code] : null));
   const rows = codes.map((code) => [tagName(page.tags[code]), rates(code)]);
-  return [heading("Parts of speech"), rateTable("Part of speech", rows, "Metaphors per 1,000 words of that kind.")];
+  return [
+    heading("Parts of speech"),
+    element(
+      "div",
+      { class: groups.length <= 4 && "narrow" },
+      rateTable("Part of speech", rows, "Metaphors per 1,000 words of that kind."),
+    ),
+  ];
 }
 
 function textRates(rates) {
   const order = ranked(texts, (text) => rates[text.number].value).slice(0, state.shown);
-  const plot = plotColumn(order.map((text) => rates[text.number].value), true);
-  const group = (tag, name) => (groups.length > 1 ? [element(tag, { class: "words" }, named(name))] : []);
+  const plot = plotColumn(
+    order.map((text) => rates[text.number].value),
+    true,
+  );
+  const group = (tag, name) =>
+    groups.length > 1 ? [element(tag, { class: "words" }, named(name))] : [];
   const row = (text) => {
     const { value, size } = rates[text.number];
-    return [textLink(text), number(value, 1), plot.cell(plot.bar(value)), ...group("td", groups[text.group].name), number(size)];
+    return [
+      textLink(text),
+      number(value, 1),
+      plot.cell(plot.bar(value)),
+      ...group("td", groups[text.group].name),
+      number(size),
+    ];
   };
   const header = ["Text", "Metaphors per 1,000 words", plot.axis, ...group("th", "Group"), "Words"];
   return [heading("Texts"), table(header, order.map(row)), moreButton(texts.length)];
 }
 
 function domainsView() {
-  if (!has("domain")) return [heading("Domains"), note("The model gave no domains for these texts.")];
+  if (!has("domain"))
+    return [heading("Domains"), note("The model gave no domains for these texts.")];
   const marks = tally(words.domain, page.domains.length, selected().marked);
   const known = (text) => languagesWith.domain.has(texts[text].lang);
   const sizes = groups.map((group) => rateOf(group.texts.filter(known), selected()).size);
@@ -137,7 +233,11 @@ function domainsView() {
     const counts = new Map();
     page.domains.forEach((each, code) => {
       const sums = counts.get(nameOf(each)) ?? groups.map(() => 0);
-      if (nameOf(each)) counts.set(nameOf(each), sums.map((sum, group) => sum + marks[group][code]));
+      if (nameOf(each))
+        counts.set(
+          nameOf(each),
+          sums.map((sum, group) => sum + marks[group][code]),
+        );
     });
     const total = ([, sums]) => sums.reduce((a, b) => a + b);
     const rows = ranked([...counts].filter(total), total).map(([name, sums]) => [
@@ -146,10 +246,18 @@ function domainsView() {
     ]);
     return element("div", {}, rateTable(title, rows));
   };
-  const families = page.domains.some(([, family]) => family) && section("Family", "family", familyOf);
+  const families =
+    page.domains.some(([, family]) => family) && section("Family", "family", familyOf);
   return [
     heading("Domains"),
-    note("Where the metaphors are drawn from, by the model's guess, per 1,000 words. Choose one to read its metaphors."),
-    element("div", { class: groups.length <= 3 && "cards" }, families, section("Domain", "domain", ([domain]) => domain)),
+    note(
+      "Where the metaphors are drawn from, by the model's guess, per 1,000 words. Choose one to read its metaphors.",
+    ),
+    element(
+      "div",
+      { class: groups.length <= 3 && "cards" },
+      families,
+      section("Domain", "domain", ([domain]) => domain),
+    ),
   ];
 }

@@ -11,39 +11,79 @@ function filled(made, attributes, children) {
   }
   return made;
 }
-const element = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+const element = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
 const shape = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const heading = (text) => element("h2", {}, text);
 const note = (...children) => element("p", { class: "note" }, children);
 const named = (name) => element("bdi", {}, name);
 const link = (changes, ...children) => element("a", { href: addressOf(changes) }, children);
-const button = (id, label, onclick, more) => element("button", { id, type: "button", onclick, ...more }, label);
+const button = (id, label, onclick, more) =>
+  element("button", { id, type: "button", onclick, ...more }, label);
 const inLanguage = (text) => ({ lang: text.lang, dir: text.dir });
 const textLink = (text, word = -1) =>
-  filled(link({ view: "text", text: text.number, word }, named(text.title)), { title: visible(text.name) }, []);
+  filled(
+    link({ view: "text", text: text.number, word }, named(text.title)),
+    { title: visible(text.name) },
+    [],
+  );
 
 const formats = [0, 1, 2, 3, 4].map(
-  (digits) => new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }),
+  (digits) =>
+    new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }),
 );
-const number = (value, digits = 0) => (value == null ? "–" : formats[digits].format(value).replace(/^-(?=[0.]+$)/, ""));
+const number = (value, digits = 0) =>
+  value == null ? "–" : formats[digits].format(value).replace(/^-(?=[0.]+$)/, "");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const range = (low, high, digits = 1) => `${number(low, digits)} to ${number(high, digits)}`;
 const plainName = (name) => name.toLowerCase().replaceAll("_", " ");
 const TAG_NAMES = {
-  ADJ: "adjective", ADP: "preposition", ADV: "adverb", AUX: "auxiliary", CCONJ: "conjunction", DET: "determiner",
-  INTJ: "interjection", NOUN: "noun", NUM: "numeral", PART: "particle", PRON: "pronoun", PROPN: "proper noun",
-  PUNCT: "punctuation", SCONJ: "subordinator", SYM: "symbol", VERB: "verb", X: "other",
+  ADJ: "adjective",
+  ADP: "preposition",
+  ADV: "adverb",
+  AUX: "auxiliary",
+  CCONJ: "conjunction",
+  DET: "determiner",
+  INTJ: "interjection",
+  NOUN: "noun",
+  NUM: "numeral",
+  PART: "particle",
+  PRON: "pronoun",
+  PROPN: "proper noun",
+  PUNCT: "punctuation",
+  SCONJ: "subordinator",
+  SYM: "symbol",
+  VERB: "verb",
+  X: "other",
 };
 const tagName = (tag) => TAG_NAMES[tag] ?? tag;
 
 // A cell is its content, or a <td> or <th> that is already made.
 function table(header, rows, caption) {
-  const made = (tag, content, scope) => (content instanceof HTMLTableCellElement ? content : element(tag, { scope }, content));
-  const row = ([first, ...rest]) => element("tr", {}, made("th", first, "row"), rest.map((each) => made("td", each)));
-  const head = element("thead", {}, element("tr", {}, header.map((each) => made("th", each, "col"))));
+  const made = (tag, content, scope) =>
+    content instanceof HTMLTableCellElement ? content : element(tag, { scope }, content);
+  const row = ([first, ...rest]) =>
+    element(
+      "tr",
+      {},
+      made("th", first, "row"),
+      rest.map((each) => made("td", each)),
+    );
+  const head = element(
+    "thead",
+    {},
+    element(
+      "tr",
+      {},
+      header.map((each) => made("th", each, "col")),
+    ),
+  );
   const body = element("tbody", {}, rows.map(row));
-  return element("div", { class: "scroll" }, element("table", {}, caption && element("caption", {}, caption), head, body));
+  return [
+    element("div", { class: "scroll" }, element("table", {}, head, body)),
+    caption && note(caption),
+  ];
 }
 
 // A column of a table that is a plot, with its axis in the header. The figures stand beside it.
@@ -56,11 +96,16 @@ function plotColumn(values, fromZero = false) {
   const [from, to] = [Math.floor(lowest / step), Math.ceil(highest / step)];
   const x = (value) => `${(100 * (value / step - from)) / (to - from)}%`;
   const ticks = Array.from({ length: to - from + 1 }, (_, n) => (from + n) * step);
-  const holder = (tag, shapes) => element(tag, { class: "plot", "aria-hidden": true }, shape("svg", {}, shapes));
+  const holder = (tag, shapes) =>
+    element(tag, { class: "plot", "aria-hidden": true }, shape("svg", {}, shapes));
   return {
-    axis: holder("th", ticks.map((tick) => shape("text", { x: x(tick), y: "75%" }, number(tick, step < 1 ? 1 : 0)))),
+    axis: holder(
+      "th",
+      ticks.map((tick) => shape("text", { x: x(tick), y: "75%" }, number(tick, step < 1 ? 1 : 0))),
+    ),
     cell: (...shapes) => holder("td", shapes),
-    dot: (value) => value != null && shape("circle", { class: "dot", cx: x(value), cy: "50%", r: 3 }),
+    dot: (value) =>
+      value != null && shape("circle", { class: "dot", cx: x(value), cy: "50%", r: 3 }),
     bar: (value) => value != null && shape("rect", { y: "30%", width: x(value), height: "40%" }),
     interval: ({ value, low, high }, kind) => [
       low != null && shape("line", { class: kind, x1: x(low), x2: x(high), y1: "50%", y2: "50%" }),
@@ -76,14 +121,18 @@ function wordElement(word) {
   made.textContent = visible(spelling(word));
   made.dataset.word = word;
   if (label !== undefined) made.className = label ? "accepted" : "rejected";
-  else if (isMark && !state.pos && FUNCTION_TAGS.includes(page.tags[words.tag[word]])) made.className = "faint";
+  else if (isMark && !state.pos && FUNCTION_TAGS.includes(page.tags[words.tag[word]]))
+    made.className = "faint";
   else if (isMark && words.novelty[word] >= words.freshFrom) made.className = "fresh";
   return made;
 }
 
 function moreButton(total, id = "more") {
   const more = () => change({ shown: state.shown + DEFAULTS.shown });
-  return total > state.shown && element("p", {}, button(id, `Show more (${number(total - state.shown)} left)`, more));
+  return (
+    total > state.shown &&
+    element("p", {}, button(id, `Show more (${number(total - state.shown)} left)`, more))
+  );
 }
 
 function whatIsMissing() {

@@ -1,6 +1,8 @@
 // A text, the panel of the chosen word, and the keys that move among words.
-const PART = 2500; // Words. A longer text is shown in parts, which end with a sentence.
-const [main, aside, panel] = ["main", "aside", "#panel"].map((name) => document.querySelector(name));
+const PART = 1500; // Words. A longer text is shown in parts, which end with a sentence.
+const [main, aside, panel] = ["main", "aside", "#panel"].map((name) =>
+  document.querySelector(name),
+);
 
 // Where each part begins.
 function partsOf(text) {
@@ -16,27 +18,48 @@ function textView(whole = false) {
   if (!text) return [note("There is no text.")];
   const starts = whole ? [0] : partsOf(text);
   const chosen = state.word >= text.first && state.word < text.end;
-  const part = chosen ? rank(starts, words.start[state.word]) - 1 : Math.max(0, Math.min(state.part, starts.length - 1));
+  const part = chosen
+    ? rank(starts, words.start[state.word]) - 1
+    : Math.max(0, Math.min(state.part, starts.length - 1));
   const [from, to] = [starts[part], starts[part + 1] ?? Infinity];
   const body = element("div", { class: "text", ...inLanguage(text) });
   let done = from;
-  for (let word = firstWordFrom(text, from); word < text.end && words.start[word] < to; done = endOf(word++)) {
+  for (
+    let word = firstWordFrom(text, from);
+    word < text.end && words.start[word] < to;
+    done = endOf(word++)
+  ) {
     body.append(visible(stretch(text, done, words.start[word])), wordElement(word));
   }
   body.append(visible(stretch(text, done, to)));
 
   const { value, count, size } = rateOf([text.number], selected());
-  const rate = size ? `${number(value, 1)} metaphors per 1,000 words (${number(count)} of ${number(size)})` : "No words";
+  const rate = size
+    ? `${number(value, 1)} metaphors per 1,000 words (${number(count)} of ${number(size)})`
+    : "No words";
   const toPart = (step, label) => starts[part + step] != null && link({ part: part + step }, label);
-  const toText = (step, label) => texts[text.number + step] && link({ text: text.number + step }, label);
+  const toText = (step, label) =>
+    texts[text.number + step] && link({ text: text.number + step }, label);
   const paging = () =>
-    element("div", { class: "bar paging" }, toText(-1, "Previous text"), toPart(-1, "Previous part"),
-      starts.length > 1 && `Part ${part + 1} of ${starts.length}`, toPart(1, "Next part"), toText(1, "Next text"));
+    element(
+      "div",
+      { class: "bar paging" },
+      toText(-1, "Previous text"),
+      toPart(-1, "Previous part"),
+      starts.length > 1 && `Part ${part + 1} of ${starts.length}`,
+      toPart(1, "Next part"),
+      toText(1, "Next text"),
+    );
   return element(
     "article",
     {},
-    element("div", { class: "heading bar" }, element("h2", { title: visible(text.name), dir: "auto" }, text.title),
-      groups.length > 1 && named(groups[text.group].name), element("p", { class: "rate" }, rate)),
+    element(
+      "div",
+      { class: "heading bar" },
+      element("h2", { title: visible(text.name), dir: "auto" }, text.title),
+      groups.length > 1 && named(groups[text.group].name),
+      element("p", { class: "rate" }, rate),
+    ),
     texts.length === 1 && [meaning(), whatIsMissing()],
     legend(),
     paging(),
@@ -73,7 +96,6 @@ function placeTabStop() {
 
 function choose(word, block = "nearest") {
   state.word = word;
-  saveSoon();
   if (!shownWord(word)) draw();
   placeTabStop();
   panel.hidden = false;
@@ -81,11 +103,13 @@ function choose(word, block = "nearest") {
   aside.scrollTop = 0;
   shownWord(word).focus({ preventScroll: true });
   shownWord(word).scrollIntoView({ block });
+  saveSoon();
 }
 
 function closePanel() {
   panel.hidden = true;
   shownWord(state.word)?.focus();
+  saveSoon();
 }
 
 function decide(label) {
@@ -104,7 +128,11 @@ function describe(word) {
   const level = levelIn(textOf(word), selected().level);
   const score = words.score[word];
   const shown = level % 10 ? number(score / STEPS, 4) : number(Math.floor(score / 10) / 1000, 3);
-  const kind = marked[word] ? "Metaphor" : score >= level ? "Metaphor, hidden by a filter" : "Not marked";
+  const kind = marked[word]
+    ? "Metaphor"
+    : score >= level
+      ? "Metaphor, hidden by a filter"
+      : "Not marked";
   const own = labels.has(word) ? `. You said ${labels.get(word) ? "metaphor" : "literal"}.` : "";
   byId("word").textContent = visible(spelling(word));
   byId("verdict").textContent = score < 0 ? `Not judged${own}` : `${kind}: score ${shown}${own}`;
@@ -117,22 +145,31 @@ function describe(word) {
   const [domain, family] = page.domains[words.domain[word]];
   const tag = page.tags[words.tag[word]];
   const facts = [
-    [has("lemma") ? "Lemma" : "Word", link({ view: "search", query: lemmaOf(word), literal: 1 }, named(lemmaOf(word)))],
+    [
+      has("lemma") ? "Lemma" : "Word",
+      link({ view: "search", query: lemmaOf(word), literal: 1 }, named(lemmaOf(word))),
+    ],
     ["Part of speech", tag && tagName(tag)],
     ["Novelty", words.novelty[word] !== MISSING && number(words.novelty[word] / 100, 2)],
     ["Domain", domain && plainName(family ? `${domain} (${family})` : domain)],
     ["Text", state.view !== "text" && textLink(textOf(word), word)],
   ];
   const pair = ([name, value]) => value && [element("dt", {}, name), element("dd", {}, value)];
-  byId("about").replaceChildren(element("div", {}, element("dl", {}, facts.map(pair)), senses(word)));
+  byId("about").replaceChildren(
+    element("div", {}, element("dl", {}, facts.map(pair)), senses(word)),
+  );
 }
 
 function senses(word) {
   if (!words.described?.[word]) return null;
   const count = page.dimensions.length;
   const first = 2 * count * words.described.subarray(0, word).reduce((a, b) => a + b, 0);
-  const row = (name, n) => [name.replace("_", "/"), ...[0, count].map((side) => number(words.senses[first + side + n] / 10, 1))];
-  const caption = "Predicted sensorimotor strength, 0 to 5. It describes the word, and is not the reason for a mark.";
+  const row = (name, n) => [
+    name.replace("_", "/"),
+    ...[0, count].map((side) => number(words.senses[first + side + n] / 10, 1)),
+  ];
+  const caption =
+    "Predicted sensorimotor strength, 0 to 5. It describes the word, and is not the reason for a mark.";
   return table(["Sense or action", "Alone", "Here"], page.dimensions.map(row), caption);
 }
 
@@ -143,7 +180,9 @@ function neighbour(word, key) {
   const forward = vertical ? key === "ArrowDown" : (key === "ArrowRight") === (text.dir === "ltr");
   const step = forward ? 1 : -1;
   if (state.view !== "text") {
-    const listed = [...main.querySelectorAll("[data-word]")].map((each) => Number(each.dataset.word));
+    const listed = [...main.querySelectorAll("[data-word]")].map((each) =>
+      Number(each.dataset.word),
+    );
     return listed[listed.indexOf(word) + step] ?? word;
   }
   for (let next = word + step; next >= text.first && next < text.end; next += step) {
@@ -178,9 +217,16 @@ function onKey(event) {
 
 function listenToReader() {
   const wordOf = (event) => Number(event.target.dataset.word ?? -1);
-  main.addEventListener("click", (event) => wordOf(event) >= 0 && getSelection().isCollapsed && choose(wordOf(event)));
-  main.addEventListener("focusin", (event) => wordOf(event) >= 0 && wordOf(event) !== state.word && choose(wordOf(event)));
+  main.addEventListener(
+    "click",
+    (event) => wordOf(event) >= 0 && getSelection().isCollapsed && choose(wordOf(event)),
+  );
+  main.addEventListener(
+    "focusin",
+    (event) => wordOf(event) >= 0 && wordOf(event) !== state.word && choose(wordOf(event)),
+  );
   document.addEventListener("keydown", onKey);
   byId("close").onclick = closePanel;
-  for (const [id, label] of Object.entries({ yes: 1, no: 0, undo: null })) byId(id).onclick = () => decide(label);
+  for (const [id, label] of Object.entries({ yes: 1, no: 0, undo: null }))
+    byId(id).onclick = () => decide(label);
 }

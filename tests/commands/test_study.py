@@ -49,7 +49,9 @@ def record():
 
 def put_right(rows):
     """This checker finds "in" literal, and "held" a metaphor."""
-    return [row | {"label": {"in": "0", "held": "1"}.get(row["word"], row["label"])} for row in rows]
+    return [
+        row | {"label": {"in": "0", "held": "1"}.get(row["word"], row["label"])} for row in rows
+    ]
 
 
 def test_from_folders_to_a_finding(study):
@@ -159,7 +161,9 @@ def test_groups_from_metadata_or_from_a_tables_column(study):
 
 
 def test_it_says_what_a_model_or_a_language_lacks(study, monkeypatch):
-    spanish = "La economía de nuestro país creció mucho durante los últimos años, y todos lo saben. "
+    spanish = (
+        "La economía de nuestro país creció mucho durante los últimos años, y todos lo saben. "
+    )
     Path("speeches/doves/d0.txt").write_text(spanish * 3, encoding="utf-8")
     messages = study(*BY_FOLDER)
     assert "differ in language (doves: 5 en, 1 es; hawks: 6 en)" in messages

@@ -94,7 +94,11 @@ def download(page):
 def test_the_users_text_stays_text_in_its_own_language(show):
     arabic = "هذا نص طويل باللغة العربية عن الاقتصاد والمدرسة والعمل في هذه البلاد الجميلة. " * 2
     page = show(texts={"a/essay.txt": TEXT, "a/<b>.txt": MARKUP, "b/essay.txt": arabic})
-    assert [row[0] for row in rows_under(page, "Texts")] == ["a/essay.txt", "<b>.txt", "b/essay.txt"]
+    assert [row[0] for row in rows_under(page, "Texts")] == [
+        "a/essay.txt",
+        "<b>.txt",
+        "b/essay.txt",
+    ]
     assert "no parts of speech (for ar)" in page.text_content("main")
     follow(page, "<b>.txt")
     assert texts_of(page, ".text") == [MARKUP] and page.locator("img, b").count() == 0
@@ -197,7 +201,7 @@ def test_the_sample_is_worked_through_and_gives_corrected_rates(show):
 
 
 def test_a_long_text_on_a_phone_and_on_paper(show):
-    page = show(texts={"long.txt": "It grew. " + "The plan was a law. " * 800 + "We sailed."})
+    page = show(texts={"long.txt": "It grew. " + "The plan was a law. " * 500 + "We sailed."})
     page.set_viewport_size({"width": 360, "height": 640})
     word(page, "grew").click()
     page.evaluate("document.querySelector('aside').scrollTop = 200")

@@ -20,7 +20,7 @@ KNOWN = {
     "the": (0.01, "DET", 0.0, None, None),
 }
 OTHER = (0.1, "NOUN", 0.0, None, None)
-NOUNS = "budget school nation farmer worker plan market city court law tax bank".split()
+NOUNS = ["budget", "school", "nation", "farmer", "worker", "plan", "market", "city", "court", "law", "tax", "bank"]
 
 
 class Engine:
@@ -61,7 +61,7 @@ def write_speeches(folder=Path("speeches"), each=6):
         for number in range(each):
             verbs = [verb] * (6 + number % 3) + ["grew"] * (2 + number) + ["held"] * 5
             lines = [
-                "The {} {} in the {}.".format(generator.choice(NOUNS), v, generator.choice(NOUNS))
+                f"The {generator.choice(NOUNS)} {v} in the {generator.choice(NOUNS)}."
                 for v in verbs
             ]
             embers = 30 if (party, number) == ("hawks", 0) else party == "hawks" and number < 3
