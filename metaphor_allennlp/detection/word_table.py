@@ -67,7 +67,8 @@ def text_checksum(text: str) -> str:
 
 
 def table_of(document: Marked, threshold: float) -> WordTable:
-    texts, sentence_starts, places, scores, marked, senses = [], [], [], [], [], bytearray()
+    texts, sentence_starts, places, marked, senses = [], [], [], [], bytearray()
+    scores: list[float | None] = []
     values: dict[str, list[Any]] = {}
     length = 0
     for sentence in document.sentences:

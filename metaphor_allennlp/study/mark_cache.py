@@ -38,6 +38,7 @@ class MarkCache:
             found = json.loads(zlib.decompress(entry))
         except zlib.error:
             return None
+        found |= {name: np.array(found[name], kind) for name, kind in _ARRAYS.items()}
         return WordTable(
             name=document.name,
             metadata=document.metadata,
@@ -45,8 +46,7 @@ class MarkCache:
             text=text,
             values={name: shared(column) for name, column in found["values"].items()},
             senses=found["senses"] and np.array(found["senses"], np.int8),
-            **{name: found[name] for name in _PLAIN},
-            **{name: np.array(found[name], kind) for name, kind in _ARRAYS.items()},
+            **{name: found[name] for name in (*_PLAIN, *_ARRAYS)},
         )
 
     def put(self, document: Document, table: WordTable) -> None:

@@ -32,7 +32,7 @@ def sample_of(corpus: Corpus, size: int, seed: int) -> Sample:
     lots = np.concatenate(list(_lots(corpus, seed)))
     counts = corpus.by_stratum()
     strata = np.split(np.lexsort((lots, corpus.stratum_of_word)), np.cumsum(counts))[:-1]
-    shares = [n for pair in counts.tolist() for n in allocation(*pair, size=size)]
+    shares = [n for unmarked, marked in counts.tolist() for n in allocation(unmarked, marked, size)]
     turns = [
         ((rank + lots[word]) / share, int(word))
         for stratum, share in zip(strata, shares, strict=True)

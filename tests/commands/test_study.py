@@ -120,7 +120,7 @@ def test_another_text_or_setting_is_marked_anew(study):
 
 
 def test_on_a_cluster(study):
-    options = {"processes": False, "dashboard_address": None, "host": "127.0.0.1"}
+    options = {"processes": False, "dashboard_address": "127.0.0.1:0", "host": "127.0.0.1"}
     options["protocol"] = "tcp"
     with distributed.LocalCluster(n_workers=1, **options) as cluster:
         study(*BY_FOLDER, "--scheduler", cluster.scheduler_address)

@@ -20,7 +20,7 @@ KNOWN = {
     "the": (0.01, "DET", 0.0, None, None),
 }
 OTHER = (0.1, "NOUN", 0.0, None, None)
-NOUNS = ["budget", "school", "nation", "farmer", "worker", "plan", "market", "city", "court", "law", "tax", "bank"]
+NOUNS = ["budget", "school", "nation", "farmer", "worker", "plan", "market", "city", "law", "bank"]
 
 
 class Engine:
