@@ -62,13 +62,18 @@ def _word_of(row: Mapping[str, Any], texts: list[int], corpus: Corpus) -> int:
             f"{row['file']!r} could be {listed([corpus.texts[n].name for n in texts])}"
         )
     text = corpus.texts[texts[0]]
-    start, end = (parse_number(row.get(name, ""), name) for name in ("start", "end"))
+    start, end = (_offset(str(row.get(name, "")), name) for name in ("start", "end"))
     place = min(int(text.starts.searchsorted(start)), len(text) - 1)
     is_there = (text.starts[place], text.ends[place]) == (start, end)
     if not is_there or not _may_be(str(row.get("word") or ""), text.text[start:end]):
         word = repr(row["word"]) if row.get("word") else "word"
         raise ValueError(f"{text.name} has no {word} from {start} to {end}; has it been changed?")
     return int(corpus.firsts[texts[0]]) + place
+
+
+def _offset(cell: str, name: str) -> int:
+    in_thousands = re.fullmatch(r"\d{1,3}([,.\s]\d{3})+", cell)
+    return parse_number(re.sub(r"\D", "", cell) if in_thousands else cell, name)
 
 
 def _may_be(cell: str, word: str) -> bool:

@@ -77,6 +77,9 @@ def _unlike(corpus: Corpus) -> Iterator[str]:
 def _too_few(groups: list[Row]) -> Iterator[str]:
     if few := [row["group"] for row in groups if row["texts"] < FEWEST_TEXTS]:
         yield f"too few texts in {listed(few)}: an interval and keyness need {FEWEST_TEXTS}"
+    few = [row["group"] for row in groups if FEWEST_TEXTS <= row["texts"] < rates.ENOUGH_TEXTS]
+    if few and len(groups) > 1:
+        yield f"few texts in {listed(few)}: only a great difference can show"
     if unchecked := [row["group"] for row in groups if row.get("checked_rate", 0) is None]:
         yield (
             f"no corrected rate for {listed(unchecked)}: it needs checked words of the sample, "

@@ -8,6 +8,7 @@ from typing import Any
 
 from metaphor_allennlp.errors import MetaphorError, warn
 from metaphor_allennlp.study.names import counted, listed
+from metaphor_allennlp.text.normalising import plain_word
 from metaphor_allennlp.text.table import column_name
 
 ONE_GROUP = "all"
@@ -48,8 +49,11 @@ def _plain(value: Any) -> str:
 
 
 def _one_spelling(groups: list[str]) -> list[str]:
+    def key(name: str) -> str:
+        return plain_word(name).casefold()
+
     usual: dict[str, str] = {}
     for name, _ in Counter(groups).most_common():
-        if usual.setdefault(name.casefold(), name) != name:
-            warn(f"the group {name!r} is taken for {usual[name.casefold()]!r}")
-    return [usual[name.casefold()] for name in groups]
+        if usual.setdefault(key(name), name) != name:
+            warn(f"the group {name!r} is taken for {usual[key(name)]!r}")
+    return [usual[key(name)] for name in groups]

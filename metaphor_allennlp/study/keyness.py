@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from tqdm import tqdm
 
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.intervals import FEWEST_TEXTS
@@ -23,10 +24,11 @@ FEWEST_USES = 5
 LEVEL = 0.05
 SHUFFLES = 5000
 METHOD = (
-    f"two-sided permutation test over texts ({SHUFFLES} shuffles), with Westfall and Young's "
+    "two-sided permutation test over texts, with Westfall and Young's "
     "step-down correction over items and Bonferroni's over groups and kinds of item"
 )
 _CELLS_AT_ONCE = 2_000_000
+_SETTLED = 500  # Once so many shuffles have matched the strongest item, no p is near the level.
 
 
 class Uses(NamedTuple):
@@ -67,7 +69,7 @@ def keyness_rows(
     families = len(tests) // 2 if len(groups) == 2 else len(tests)
     shuffles = max(SHUFFLES, round(5 * families / LEVEL))
     rows: list[Row] = []
-    for name, each, inside in tests:
+    for name, each, inside in tqdm(tests, "keyness", leave=False, disable=None, delay=2):
         words = sizes[each.texts]
         z, p = _tested(each.counts, words, inside, shuffles, seed)
         rows += _rows(name, each, words, inside, z, np.minimum(1, p * families))
@@ -88,23 +90,28 @@ def _tested(
     means = (scaled.sum(axis=1) - shares * roots.sum()) / size
     squares = scaled.power(2).sum(axis=1) - shares * counts.sum(axis=1) - size * means**2
     spread = np.sqrt(np.maximum(squares, 1e-12) * chosen * (size - chosen) / size / (size - 1))
+    by_text = scaled.T.tocsr()
 
     def z_of(members: np.ndarray) -> np.ndarray:
-        """(texts, shuffles) to (items, shuffles)."""
-        sums = scaled @ members - np.outer(shares, roots @ members)
-        return (sums - np.outer(means, members.sum(axis=0))) / spread[:, None]
+        """(shuffles, texts of the group) to (shuffles, items)."""
+        edges = np.arange(0, members.size + 1, members.shape[1])
+        flags = sparse.csr_array(
+            (np.ones(members.size), members.ravel(), edges), (len(members), size)
+        )
+        expected = np.outer(roots[members].sum(axis=1), shares) + members.shape[1] * means
+        return ((flags @ by_text).toarray() - expected) / spread
 
-    z = z_of(inside[:, None].astype(float))[:, 0]
+    z = z_of(np.flatnonzero(inside)[None])[0]
     order = np.argsort(np.abs(z))
     generator, reached = np.random.default_rng(seed), np.ones(len(z))
-    step = max(1, _CELLS_AT_ONCE // max(counts.shape))
-    for done in range(0, shuffles, step):
-        members = np.tile(np.arange(size) < chosen, (min(step, shuffles - done), 1))
-        shuffled = np.abs(z_of(generator.permuted(members, axis=1).T.astype(float)))
-        highest = np.maximum.accumulate(shuffled[order])
-        reached += (highest >= np.abs(z[order, None]) - 1e-6).sum(axis=1)
+    done, step = 0, min(_SETTLED, max(1, _CELLS_AT_ONCE // max(chosen, len(z))))
+    while done < shuffles and reached[-1] <= _SETTLED:
+        members = np.array([generator.choice(size, chosen, replace=False) for _ in range(step)])
+        done += step
+        highest = np.maximum.accumulate(np.abs(z_of(members))[:, order], axis=1)
+        reached += (highest >= np.abs(z[order]) - 1e-6).sum(axis=0)
     p = np.empty(len(z))
-    p[order] = np.maximum.accumulate(reached[::-1])[::-1] / (shuffles + 1)
+    p[order] = np.maximum.accumulate(reached[::-1])[::-1] / (done + 1)
     return z, p
 
 

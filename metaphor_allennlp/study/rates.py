@@ -12,7 +12,7 @@ from metaphor_allennlp.study.intervals import Estimate
 
 Row = dict[str, Any]
 
-_ENOUGH_TEXTS = 5
+ENOUGH_TEXTS = 5
 
 
 class Count(NamedTuple):
@@ -88,7 +88,7 @@ def group_rows(corpus: Corpus, found: list[Count]) -> Iterator[Row]:
 def _note(texts: int) -> str:
     if texts < intervals.FEWEST_TEXTS:
         return f"too few texts for an interval or for keyness, which need {intervals.FEWEST_TEXTS}"
-    return "few texts: only a great difference can show" if texts < _ENOUGH_TEXTS else ""
+    return "few texts: only a great difference can show" if texts < ENOUGH_TEXTS else ""
 
 
 def category_rows(corpus: Corpus, found: list[Count]) -> Iterator[Row]:

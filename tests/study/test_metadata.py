@@ -55,5 +55,7 @@ def test_groups_by_folder_and_by_column():
     assert groups_of(names[:2], [{"year": 1961.0}, {"year": " 1961"}], "Year") == ["1961"] * 2
     with pytest.warns(MetaphorWarning, match="'left' is taken for 'Left'"):
         assert groups_of(names, [{"p": p} for p in ("left", "Left", "Left")], "p") == ["Left"] * 3
+    with pytest.warns(MetaphorWarning):
+        assert groups_of(names[:2], [{"p": "é"}, {"p": "e\u0301"}], "p") == ["é", "é"]
     with pytest.raises(MetaphorError, match="no column 'yaer'; give folder, or one of year"):
         groups_of(names, [{"year": 1}] * 3, "yaer")
