@@ -58,21 +58,23 @@ def keyness_rows(
     found: list[Uses], sizes: np.ndarray, group_of_text: np.ndarray, groups: list[str], seed: int
 ) -> list[Row]:
     """By group, and there from the most overused item to the most underused."""
+    is_pair = len(groups) == 2  # That is one comparison, seen from either side.
     tests = [
         (name, each, inside)
-        for number, name in enumerate(groups)
+        for number, name in enumerate(groups[:1] if is_pair else groups)
         for each in found
         for inside in [group_of_text[each.texts] == number]
         if min(inside.sum(), (~inside).sum()) >= FEWEST_TEXTS
     ]
-    # Two groups make one comparison, seen from either side.
-    families = len(tests) // 2 if len(groups) == 2 else len(tests)
-    shuffles = max(SHUFFLES, round(5 * families / LEVEL))
+    shuffles = max(SHUFFLES, round(5 * len(tests) / LEVEL))
     rows: list[Row] = []
     for name, each, inside in tqdm(tests, "keyness", leave=False, disable=None, delay=2):
         words = sizes[each.texts]
         z, p = _tested(each.counts, words, inside, shuffles, seed)
-        rows += _rows(name, each, words, inside, z, np.minimum(1, p * families))
+        p = np.minimum(1, p * len(tests))
+        rows += _rows(name, each, words, inside, z, p)
+        if is_pair:
+            rows += _rows(groups[1], each, words, ~inside, -z, p)
     return sorted(rows, key=lambda row: (row["group"], -row["z"], row["kind"], row["item"]))
 
 

@@ -14,7 +14,6 @@ from study.fakes import read_csv, write_csv
 from metaphor_allennlp import model_files
 from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.detection import detector
-from metaphor_allennlp.study import keyness
 
 BY_FOLDER = ("speeches", "--group-by", "folder", "--sample-size", 40)
 TABLES = ("groups.csv", "rates.csv", "keyness.csv", "words.csv", "sample.csv")
@@ -26,9 +25,8 @@ def engine(monkeypatch, empty_cache):
 
 
 @pytest.fixture
-def study(allennlp, engine, monkeypatch):
+def study(allennlp, engine):
     """Runs a study that must succeed, and returns its messages."""
-    monkeypatch.setattr(keyness, "SHUFFLES", 1000)
     fakes.write_speeches()
 
     def run(*arguments, folder="out"):

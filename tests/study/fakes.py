@@ -6,6 +6,7 @@ from pathlib import Path
 
 from metaphor_allennlp import loading
 from metaphor_allennlp.lexicons.norms import DIMENSIONS
+from metaphor_allennlp.study import keyness
 from metaphor_allennlp.traits import Traits
 
 COLUMNS = ("scores", "pos", "novelty", "domain", "domain_family")
@@ -50,6 +51,7 @@ class Engine:
 def install(monkeypatch, bare=False):
     engine = Engine(bare)
     monkeypatch.setattr(loading, "LoadedModel", lambda *_: engine)
+    monkeypatch.setattr(keyness, "SHUFFLES", 500)
     return engine
 
 

@@ -61,6 +61,7 @@ def test_one_text_cannot_make_a_finding():
 
 def test_bursty_words_in_texts_of_unlike_length_give_next_to_no_findings(monkeypatch):
     monkeypatch.setattr(keyness, "SHUFFLES", 200)
+    monkeypatch.setattr(keyness, "_SETTLED", 200)
     generator, sizes, groups = np.random.default_rng(0), [6000] * 10 + [2000] * 10, [0] * 10
     found = 0
     for _ in range(60):
