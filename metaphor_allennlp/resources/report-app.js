@@ -45,12 +45,15 @@ function readAddress() {
 
 // Browsers refuse to have the address set very often, so after a burst each save waits a little.
 const BURST = { saves: 30, within: 10000, pause: 500 };
+let address = null;
 let saving = null;
 let saves = [];
 function saveSoon() {
   const save = () => {
+    if (location.hash !== address) return; // A link was followed, and its view is not yet open.
     saves.push(performance.now());
     history.replaceState({ scroll: scrollY, open: !panel.hidden }, "", addressOf({}, {}));
+    address = location.hash;
   };
   clearTimeout(saving);
   saves = saves.filter((time) => time > performance.now() - BURST.within);
@@ -114,6 +117,7 @@ function showLabelCount() {
 
 function openAddress(event) {
   clearTimeout(saving);
+  address = location.hash;
   readAddress();
   const view = VIEWS[state.view];
   const before = history.state;

@@ -168,6 +168,9 @@ def test_from_the_overview_to_a_word_in_its_text(show):
     assert page.locator(".concordance li").count() == 0
     page.check("#literal")
     assert texts_of(page, ".concordance [data-word]") == ["held"] * 60
+    # A scroll that ends just as a link is followed must not take the reader back.
+    page.evaluate("location.hash = 'view=fresh'; dispatchEvent(new Event('scrollend'))")
+    page.wait_for_selector("h2:text('Freshest')")
     follow(page, "Domains")
     assert ["journey", "70.7", "0.0"] in rows_under(page, "Domains")
     follow(page, "journey")
