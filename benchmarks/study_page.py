@@ -69,7 +69,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         if args.picture:
-            page = browser.new_page(viewport={"width": 1100, "height": 720})
+            page = browser.new_page(viewport={"width": 1100, "height": 740})
             page.goto(page_of(texts, Path(folder)).as_uri())
             page.wait_for_selector(READY)
             page.screenshot(path=args.picture)

@@ -8,7 +8,7 @@ const VIEWS = {
   ...(study && { sample: { title: "Sample", draw: sampleView, wide: true } }),
 };
 const FILTERS = { threshold: page.threshold / STEPS, novelty: -1, pos: "", domain: "" };
-const PASSING = { part: 0, word: -1, item: -1, shown: 100 }; // A link starts these afresh.
+const PASSING = { part: 0, word: -1, item: -1, shown: 50 }; // A link starts these afresh.
 const DEFAULTS = {
   view: texts.length === 1 && !study ? "text" : "overview",
   text: 0,

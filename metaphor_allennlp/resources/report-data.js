@@ -37,6 +37,9 @@ async function loadWords() {
     text.edges = sentence.subarray(done, (done += text.sentences));
     for (let n = 1; n < text.edges.length; n++) text.edges[n] += text.edges[n - 1];
   });
+  words.counted = new Uint8Array(gap.length);
+  words.marked = new Uint8Array(gap.length);
+  words.list = new Int32Array(gap.length);
   words.freshFrom = freshFrom();
 }
 
@@ -114,25 +117,30 @@ function select({ threshold, novelty, pos, domain }) {
     (each) => !domain || domain === `domain:${each[0]}` || domain === `family:${familyOf(each)}`,
   );
   const needed = [novelty > -1 && "novelty", domain && "domain"].filter(Boolean);
-  const { score, tag, novelty: freshness, domain: source } = words;
-  const [counted, marked] = [new Uint8Array(score.length), new Uint8Array(score.length)];
+  const { counted, marked, list } = words;
   const [sizes, metaphors] = [new Int32Array(texts.length), new Int32Array(texts.length)];
-  const list = new Int32Array(score.length);
   let found = 0;
-  for (const { number, first, end, lang } of texts) {
-    if (!needed.every((name) => languagesWith[name].has(lang))) continue;
-    const lowest = levelIn(texts[number], level);
-    for (let word = first; word < end; word++) {
-      if (!tags[tag[word]]) continue;
-      counted[word] = 1;
-      sizes[number]++;
-      if (score[word] < lowest || freshness[word] < least || !domains[source[word]]) continue;
-      marked[word] = 1;
-      metaphors[number]++;
-      list[found++] = word;
-    }
+  for (const text of texts) {
+    const known = needed.every((name) => languagesWith[name].has(text.lang));
+    const allowed = known ? tags : new Uint8Array(tags.length);
+    const [size, end] = selectIn(text, levelIn(text, level), least, allowed, domains, found);
+    [sizes[text.number], metaphors[text.number], found] = [size, end - found, end];
   }
   return { level, counted, marked, sizes, metaphors, list: list.subarray(0, found) };
+}
+
+// This loop sees every word at each change of a filter, so it fills arrays that are made once.
+function selectIn({ first, end }, level, least, tags, domains, found) {
+  const { score, tag, novelty, domain, counted, marked, list } = words;
+  let size = 0;
+  for (let word = first; word < end; word++) {
+    size += counted[word] = tags[tag[word]];
+    marked[word] =
+      counted[word] & (score[word] >= level) & (novelty[word] >= least) & domains[domain[word]];
+    list[found] = word;
+    found += marked[word];
+  }
+  return [size, found];
 }
 
 const groups = (study?.groups ?? [{ name: "All texts" }]).map((group) => ({ ...group, texts: [] }));

@@ -99,20 +99,28 @@ function searchForm() {
   ];
 }
 
-function searchView() {
-  const fits = matching(state.query);
-  const { counted: inScope, marked } = selected();
+// The first words that fit, how many there are, and the marks of each type of word.
+function occurrences(fits, { counted, marked }, listed, most) {
   const { type } = words;
-  const ofType = new Int32Array(fits.length);
-  const found = [];
-  let [uses, marks] = [0, 0];
+  const [found, ofType] = [[], new Int32Array(fits.length)];
+  let uses = 0;
   for (let word = 0; word < type.length; word++) {
-    if (!inScope[word] || !fits[type[word]]) continue;
-    uses++;
-    marks += marked[word];
-    ofType[type[word]] += marked[word];
-    if ((marked[word] || state.literal) && found.length < state.shown) found.push(word);
+    const fitting = counted[word] & fits[type[word]];
+    uses += fitting;
+    ofType[type[word]] += fitting & marked[word];
+    if (found.length < most && fitting & listed[word]) found.push(word);
   }
+  return { found, uses, ofType, marks: ofType.reduce((a, b) => a + b, 0) };
+}
+
+function searchView() {
+  const listed = selected()[state.literal ? "counted" : "marked"];
+  const { found, uses, ofType, marks } = occurrences(
+    matching(state.query),
+    selected(),
+    listed,
+    state.shown,
+  );
   const ofLemma = new Map();
   page.types.forEach(
     ([, lemma], code) =>

@@ -1,5 +1,5 @@
 // A text, the panel of the chosen word, and the keys that move among words.
-const PART = 1500; // Words. A longer text is shown in parts, which end with a sentence.
+const PART = 1000; // Words. A longer text is shown in parts, which end with a sentence.
 const [main, aside, panel] = ["main", "aside", "#panel"].map((name) =>
   document.querySelector(name),
 );

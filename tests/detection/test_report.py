@@ -167,6 +167,7 @@ def test_from_the_overview_to_a_word_in_its_text(show):
     page.fill("#query", "H*ld")
     assert page.locator(".concordance li").count() == 0
     page.check("#literal")
+    page.click("#more")
     assert texts_of(page, ".concordance [data-word]") == ["held"] * 60
     # A scroll that ends just as a link is followed must not take the reader back.
     page.evaluate("location.hash = 'view=fresh'; dispatchEvent(new Event('scrollend'))")
@@ -204,7 +205,7 @@ def test_the_sample_is_worked_through_and_gives_corrected_rates(show):
 
 
 def test_a_long_text_on_a_phone_and_on_paper(show):
-    page = show(texts={"long.txt": "It grew. " + "The plan was a law. " * 500 + "We sailed."})
+    page = show(texts={"long.txt": "It grew. " + "The plan was a law. " * 350 + "We sailed."})
     page.set_viewport_size({"width": 360, "height": 640})
     word(page, "grew").click()
     page.evaluate("document.querySelector('aside').scrollTop = 200")
