@@ -1,5 +1,6 @@
 """Rows with named cells to sentences: Gao's CSVs, MelBERT's TSVs, and users' own tables."""
 
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -111,11 +112,21 @@ def _parse_row(row: dict[str, Any], lemmas: bool) -> Sentence:
             start = (
                 cells.parse_number(row["word_start"], "word_start") if "word_start" in row else None
             )
-            words, index = targets.in_raw_text(cell(row, "sentence"), str(cell(row, "word")), start)
+            words, index = targets.in_raw_text(cell(row, "sentence"), _word_of(row, start), start)
         else:
             index = target_index(row, words, lemmas)
         found = (Target(index, label, pos, _tag(cell(row, "lemma"))),)
     return Sentence(words, found, _sentence_id(row), _tag(row.get("genre")))
+
+
+def _word_of(row: dict[str, Any], start: int | None) -> str:
+    """A spreadsheet rewrites "true", "195,000" and "1/2" in a cell of their own."""
+    word, edges = str(cell(row, "word")), [row.get("start"), row.get("end")]
+    if start is None or not all(map(cells.is_index, edges)):
+        return word
+    first, last = (cells.parse_number(edge, "offset") for edge in edges)
+    own = targets.unescaped(cell(row, "sentence"))[start : start + last - first]
+    return own if re.fullmatch(r"(?i)true|false|\S*\d\S*", own) else word
 
 
 def _every_word(row: dict[str, Any], words: tuple[str, ...]) -> tuple[Target, ...]:

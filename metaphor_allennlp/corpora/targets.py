@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from metaphor_allennlp.text.languages import language_named
 from metaphor_allennlp.text.normalising import lookup_key
 from metaphor_allennlp.text.segmenting import split_sentence
+
+_split_once = lru_cache(maxsize=1)(split_sentence)  # A sentence has a row for each of its words.
 
 
 def is_form_of(word: str, target: str) -> bool:
@@ -48,10 +51,10 @@ def find_word(target: str, words: Sequence[str], is_lemma: bool) -> int:
 
 def in_raw_text(sentence: str, word: str, start: int | None) -> tuple[tuple[str, ...], int]:
     """The words of a sentence from `detect`'s table, and the place of the one at `start`."""
-    word, language = _unescaped(word), language_named()
+    word, language = unescaped(word), language_named()
     if start is None or not sentence.startswith(word, start):
-        sentence = _unescaped(sentence)
-    segment = split_sentence(sentence, language)
+        sentence = unescaped(sentence)
+    segment = _split_once(sentence, language)
     if start is None:
         return tuple(segment.forms), find_word(word, segment.words, is_lemma=False)
     if not sentence.startswith(word, start):
@@ -67,6 +70,6 @@ def in_raw_text(sentence: str, word: str, start: int | None) -> tuple[tuple[str,
     return (*before, "".join(itself), *after), len(before)
 
 
-def _unescaped(cell: str) -> str:
+def unescaped(cell: str) -> str:
     """Undoes `spreadsheet_cell`."""
     return re.sub(r"^'(?=[=+@-])", "", cell)
