@@ -8,7 +8,7 @@ from metaphor_allennlp.storage import RESOURCES
 
 ARCHIVE = "model.tar.gz"
 PACKED = ".safetensors"
-SHIPPED = ("mini", "small", "base", "large", "multilingual")
+SHIPPED = ("mini", "small", "base", "large")
 EARLIER = {"base": "base-1"}  # Released models whose successors have another shape.
 
 

@@ -1,4 +1,4 @@
-// The shipped model `base`, which learns from `large` as well as from the labels.
+// The model `base-1`, which learns from `large` as well as from the labels.
 (import 'lib/shipped.libsonnet') {
   model+: { encoder+: { adapter_rank: 16 }, teacher: { pretrained_file: 'large' } },
 }

@@ -7,7 +7,7 @@ from metaphor_allennlp.text.identifying import identify
 from metaphor_allennlp.text.languages import DEFAULT, Language, language_named
 from metaphor_allennlp.traits import Traits
 
-_MANY = 10  # A model with more languages than this is the last resort itself.
+_TRAIN_ONE = "no shipped model does, so train one, as training_config/tagger_cometa.jsonnet shows"
 
 
 class LanguageChoice:
@@ -48,10 +48,7 @@ class LanguageChoice:
         return language
 
     def _warn(self, language: Language, name: str) -> None:
-        if len(self._known) > _MANY:
-            advice = "train a model on that language"
-        else:
-            advice = f"use --model {'base' if language.code == DEFAULT else 'multilingual'}"
+        advice = "use --model base" if language.code == DEFAULT else _TRAIN_ONE
         warn(
             f"{name}: is in {language.name} ({language.code}), which this model does not know, so "
             f"its marks mean little; {advice}"

@@ -15,7 +15,7 @@ from metaphor_allennlp.text.normalising import lookup_key
 
 Encode = Callable[[list[Sequence[str]]], torch.Tensor]  # Sentences to a vector for each word.
 
-_SENTENCES = 30_000
+_SENTENCES = 4000
 _USES = 5  # Of one word, so that the commonest words do not decide the fit.
 _STEPS, _BATCH = 3000, 512
 
@@ -55,7 +55,7 @@ class Description(torch.nn.Module, FromParams):
         distinct = sorted(set(map(tuple, sentences)))
         chosen = distinct[:: 1 + len(distinct) // _SENTENCES]
         self._fit_in_context(chosen, norms, in_context)
-        counts = Counter(lookup_key(word) for sentence in chosen for word in sentence)
+        counts = Counter(lookup_key(word) for sentence in distinct for word in sentence)
         lemma = language_named().lemma
         forms = {word: norms[lemma(word)] for word in counts if lemma(word) in norms}
         self._fit_basic(forms | norms, counts, alone)

@@ -44,7 +44,7 @@ def test_each_file_in_another_language_gets_one_line(detect):
     status, found, (spanish, russian, japanese) = detect(fake.ENGLISH, texts)
     assert (status, found) == (0, list(texts))
     assert spanish.startswith("warning: es: is in Spanish (es)")
-    assert spanish.endswith("use --model multilingual")
+    assert spanish.endswith("training_config/tagger_cometa.jsonnet shows")
     assert "ru: is in Russian" in russian and "ja: is in Japanese" in japanese
 
 

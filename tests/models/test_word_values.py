@@ -43,7 +43,7 @@ def folder(tmp_path_factory):
 
 
 def recipe(name, encoder, folder, sources):
-    config = tiny.config(f"shipped/{name}", encoder)
+    config = tiny.config(f"costly/{name}", encoder)
     config |= dict.fromkeys(configs.DATA_KEYS.values()) | {"evaluate_on_test": False}
     config["train_data_path"] = str(folder / "main.jsonl")
     config["dataset_reader"]["mixed_in"] = [
@@ -110,7 +110,7 @@ def test_a_pupil_learns_every_head_from_its_teachers(teacher, roberta, folder):
 
 @pytest.mark.parametrize("name", ["mini", "small", "multilingual", "teacher"])
 def test_the_other_recipes_build(name, roberta):
-    params = Params(tiny.config(f"shipped/{name}", roberta))
+    params = Params(tiny.config(f"costly/{name}", roberta))
     model = Model.from_params(params["model"], vocab=Vocabulary())
     sources = DatasetReader.from_params(params["dataset_reader"])._sources
     assert {source.to for source in sources} - {"label"} == set(model.word_values)

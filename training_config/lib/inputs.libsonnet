@@ -13,7 +13,6 @@ local lookup(type, dim, options={}) = {
   roberta_base: 'FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b',
   roberta_large: 'FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59',
   xlm_roberta_base: 'FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089',
-  xlm_roberta_large: 'FacebookAI/xlm-roberta-large@c23d21b0620b635a76227c604d44e43a9f0ee389',
 
   // A frozen encoder: a learned mix of `layers` (null is all), averaged in `bands` runs.
   // The paper's mix of all 25 layers is bert(layers=null, bands=null).

@@ -14,7 +14,6 @@
     ] + [
       { data: 'vua-novelty' + part, to: 'novelty' },
       { data: 'lcc-source/train', to: 'domain' },
-      { data: 'lcc-en/train', to: 'lcc' },
     ],
   },
   model+: {
@@ -27,7 +26,7 @@
       },
       novelty: { type: 'rating', low: -1, high: 1, of_metaphors: true, weight: 1.5 },
       domain: { type: 'domain', sure: 0.7, of_metaphors: true, weight: 0.1 },
-      lcc: { type: 'scheme', training_only: true, weight: 0.1 },
+      lcc: { type: 'scheme', training_only: true, weight: 0.1 },  // For a config that mixes in lcc-en.
     },
   },
   trainer+: {

@@ -19,6 +19,6 @@ t.table('What each option is worth, on dev data', [
       { name: 'Threshold ' + at, path: ['scores', dev, 'f1_by_threshold', at] }
       for at in ['0.3', '0.4', '0.5', '0.6', '0.7']
     ],
-    [t.ours('`small`', 'small'), t.ours('`base`', 'base'), t.ours('`large`', 'large')],
+    [t.ours('`small`', 'small'), t.ours('`base-1`', 'base_1'), t.ours('`large`', 'large')],
   ),
 ])

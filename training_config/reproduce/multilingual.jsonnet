@@ -1,5 +1,5 @@
 local t = import 'table.libsonnet';
-local ours = t.ours('`multilingual`', 'multilingual');
+local ours = t.ours('`costly/multilingual`', 'multilingual');
 local lists = t.baseline('a list of words', 'multilingual', ['baselines', 'word_majority']);
 
 t.table('Other languages', [
@@ -19,9 +19,6 @@ t.table('Other languages', [
   ),
   t.scores(
     [t.score('Precision', 'komet/test', 'precision'), t.score('Recall', 'komet/test', 'recall'), t.f1('F1', 'komet/test')],
-    [
-      t.ours('the broad scheme, trained with no Slovene', 'multilingual_no_slovene'),
-      t.ours('the broad scheme of `multilingual`', 'multilingual_broad'),
-    ],
+    [t.ours('the broad scheme, trained with no Slovene', 'multilingual_no_slovene')],
   ),
 ])

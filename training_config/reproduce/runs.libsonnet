@@ -42,6 +42,7 @@ local rates = ['0.0015', '0.006', '0.012'];  // Beside each config's own.
 local vua = ['vua18/test', 'vua-verb/test'];
 local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
 local as_published = ['vua18-melbert/test', 'mohx', 'trofi'];
+local labels_only = scored(zero_shot + ['vua20/test']);
 local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trofi']) {
   model: name,
   minutes: minutes,
@@ -56,6 +57,7 @@ local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trof
     contextual: 'contextual-norms/test',
   },
 };
+local multilingual = import '../costly/multilingual.jsonnet';
 local by_head = {
   'cometa/test': 'strict',
   'meta4xnli-es/dev': 'strict',
@@ -139,20 +141,17 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   basicbert: trained((import '../basicbert.jsonnet') { epochs:: 1 }, 10, ['vua-verb/test']),
 
   mini: english('mini', 2),
-  small: english('small', 3),
+  small: labels_only { model: 'small', minutes: 2 },
+  base_1: labels_only { model: 'base-1', minutes: 3 },
   base: english('base', 5),
-  large: english('large', 18),
-  multilingual: scored(['vua18/test', 'vua20/test'] + std.objectFields(by_head)) {
-    model: 'multilingual',
-    minutes: 10,
+  large: labels_only { model: 'large', minutes: 12 },
+  multilingual: trained(multilingual, 300, ['vua18/test', 'vua20/test'] + std.objectFields(by_head)) {
     heads: by_head,
     baselines: { 'vua18/test': 'vua20/train-full', 'vua20/test': 'vua20/train-full' }
                + { [data]: std.split(data, '/')[0] + '/train' for data in std.objectFields(by_head) },
   },
-  multilingual_broad: scored(['komet/test', 'cometa/test']) { model: 'multilingual', minutes: 3 },
-  multilingual_no_slovene:
-    trained((import '../shipped/multilingual.jsonnet') { slovene:: false }, 180, ['komet/test']),
-  tagger_cometa: trained(import '../tagger_cometa.jsonnet', 20, ['cometa/dev', 'cometa/test']),
+  multilingual_no_slovene: trained(multilingual { slovene:: false }, 250, ['komet/test']),
+  tagger_cometa: trained(import '../tagger_cometa.jsonnet', 25, ['cometa/dev', 'cometa/test']),
 
   lever_none: lever({}),
   lever_stretch: lever({ dataset_reader+: { leave_out: {} } }),

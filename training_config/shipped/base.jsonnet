@@ -1,5 +1,13 @@
 // The shipped model `base`.
-(import 'pupil.libsonnet') {
-  epochs:: 3,
-  model+: { encoder+: { adapter_rank: 28 }, description+: { layer: 7 } },
+(import '../lib/shipped.libsonnet') + (import '../lib/values.libsonnet') {
+  final:: true,
+  contrasts:: ['spv', 'mip'],
+
+  data_loader+: { batch_sampler+: { max_tokens: 768 } },
+  model+: {
+    encoder+: { adapter_rank: 16 },
+    basic_meaning+: { layer: 0 },  // So a word that is new to the model costs no more than another.
+    teacher: null,
+    description: { pretrained_file: 'lancaster', layer: 7 },
+  },
 }

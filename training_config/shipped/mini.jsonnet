@@ -1,7 +1,13 @@
-// The shipped model `mini`, whose encoder is in the package too.
-(import 'pupil.libsonnet') {
+// The shipped model `mini`, whose encoder is in the package too. It also learns `small`'s scores.
+(import 'base.jsonnet') {
   model_name:: (import '../lib/inputs.libsonnet').minilm,
-  epochs:: 6,
-  learning_rate:: 1e-3,
-  model+: { encoder+: { adapter_rank: 64 }, head+: { hidden_dim: 128 }, description+: { layer: 3 } },
+  epochs:: 3,
+  learning_rate:: 7e-4,
+  model+: {
+    encoder+: { adapter_rank: 64 },
+    head+: { hidden_dim: 128 },
+    teacher: { pretrained_file: 'small', share: 0.5 },
+    word_values+: { domain+: { weight: 0.2 } },
+    description+: { layer: 3 },
+  },
 }

@@ -1,4 +1,4 @@
-// The shipped model `small`.
+// A pupil of the shape of `small`.
 (import 'pupil.libsonnet') {
   model_name:: (import '../lib/inputs.libsonnet').distilroberta_base,
   epochs:: 5,

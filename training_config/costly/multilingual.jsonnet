@@ -1,5 +1,5 @@
-// The shipped model `multilingual`. Its own score learns VUA's line, and each other corpus's line
-// has a head. The thresholds of those were chosen on `cometa/dev` and `komet/dev`.
+// One model for many languages. Its own score learns VUA's line, and each other corpus's line has a
+// head. Choose the thresholds of those on `cometa/dev` and `komet/dev`.
 (import '../lib/shipped.libsonnet') {
   model_name:: (import '../lib/inputs.libsonnet').xlm_roberta_base,
   contrasts:: ['spv', 'mip'],

@@ -1,0 +1,4 @@
+// A pupil of the shape of `base`.
+(import 'pupil.libsonnet') {
+  epochs:: 3,
+}
