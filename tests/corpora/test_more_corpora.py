@@ -75,3 +75,11 @@ def test_the_real_splits(real):
     assert len(dev) == 1577 and not {row.words for row in dev} & {row.words for row in train}
     built = {row.words[t.index] for row in dev for t in row.targets if t.domain == "BUILDING"}
     assert {"built", "foundation"} <= built
+
+
+def test_a_word_that_a_spreadsheet_rewrote_is_read_from_its_sentence(read):
+    header, sentence = "start,end,word,sentence,word_start,label\n", '"A false 195,000 rose"'
+    rows = read(f"{header}12,17,FALSE,{sentence},2,1\n18,25,195000,{sentence},8,0\n")
+    assert [row.words[row.targets[0].index] for row in rows] == ["false", "195,000"]
+    with pytest.raises(MetaphorError, match="line 2"):
+        read(f"{header}26,30,fell,{sentence},16,1\n")

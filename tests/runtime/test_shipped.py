@@ -7,20 +7,37 @@ import pytest
 from allennlp.predictors import Predictor
 
 import metaphor_allennlp
-from metaphor_allennlp import MetaphorError, model_files
+from metaphor_allennlp import MetaphorError, encoder_files, model_files
 from metaphor_allennlp.corpora.named import read_sentences
-from metaphor_allennlp.encoder_files import encoder_folder
+from metaphor_allennlp.encoder_files import PACKAGED, encoder_folder
 from metaphor_allennlp.errors import DataUnavailableError
 from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.packing.archives import opened_model
 from metaphor_allennlp.runtime import packed
 
 
-@pytest.mark.parametrize("name", model_files.SHIPPED)
+CONFIGS = {"mini": "shipped/mini", "base": "shipped/base", "base-1": "base"}
+
+
+@pytest.mark.parametrize("name", [*model_files.SHIPPED, *model_files.EARLIER.values()])
 def test_a_shipped_model_is_small_and_comes_from_its_config(name):
     assert model_files.locate(name).stat().st_size <= 10_000_000
     assert packed.load(name).ranges
-    assert packed.load(name).config == configs.read_config(configs.SHIPPED / f"{name}.jsonnet")
+    config = configs.SHIPPED / f"{CONFIGS.get(name, name)}.jsonnet"
+    assert packed.load(name).config == configs.read_config(config)
+
+
+def test_mini_is_whole_in_the_package_and_says_all_of_a_word(monkeypatch):
+    files = [model_files.locate("mini"), *encoder_folder(PACKAGED).iterdir()]
+    assert sum(path.stat().st_size for path in files) <= 35_000_000
+    monkeypatch.setattr(encoder_files, "_from_hub", None)
+    (sentence,) = metaphor_allennlp.load("mini")("Corruption is a cancer in our politics.")
+    values = {word.text: word.values for word in sentence.records}
+    assert sentence.metaphors == ["cancer", "in"]
+    assert [values[word]["pos"] for word in ("is", "cancer", "in")] == ["VERB", "NOUN", "ADP"]
+    assert (values["cancer"]["domain"], values["cancer"]["domain_family"]) == ("DISEASE", "health")
+    assert -1 <= values["cancer"]["novelty"] <= 1
+    assert values["in"]["domain"] is values["in"]["novelty"] is None
 
 
 def test_the_shipped_regressors_are_small():

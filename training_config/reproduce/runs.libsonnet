@@ -42,6 +42,7 @@ local rates = ['0.0015', '0.006', '0.012'];  // Beside each config's own.
 local vua = ['vua18/test', 'vua-verb/test'];
 local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
 local as_published = ['vua18-melbert/test', 'mohx', 'trofi'];
+local in_context = { contextual: 'contextual-norms/test' };
 local labels_only = scored(zero_shot + ['vua20/test']);
 local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trofi']) {
   model: name,
@@ -50,11 +51,10 @@ local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trof
     [data]: 'vua20/train-full'
     for data in ['vua18/test', 'vua18-melbert/test', 'vua20/test', 'vua20/test-verbs']
   },
-  values: {
+  values: in_context {
     novelty: 'vua-novelty/test',
     domain: 'lcc-source/dev',
     pos: 'vua18/test',
-    contextual: 'contextual-norms/test',
   },
 };
 local multilingual = import '../costly/multilingual.jsonnet';
@@ -120,12 +120,13 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   melbert_verbs: on_verbs(import '../melbert.jsonnet'),
   embodiedbert: trained(per_word { data:: 'vua18-melbert' }, 360, as_published) {
     probes: hazy,
-    values: { contextual: 'contextual-norms/test' },
+    values: in_context,
   },
   embodiedbert_start: trained(import '../embodiedbert_start.jsonnet', 15, as_published),
   embodiedbert_short: trained(import '../embodiedbert_short.jsonnet', 35, as_published) {
     starts_from: { name: 'embodiedbert_start', config: $.embodiedbert_start.config },
     probes: hazy,
+    values: in_context,
   },
   embodiedbert_third: trained(third, 50, ['vua18/test', 'mohx', 'trofi']),
   // Its control: the one-pass design, with the same settings and steps, and about 50 words a batch.
@@ -142,7 +143,7 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
 
   mini: english('mini', 2),
   small: labels_only { model: 'small', minutes: 2 },
-  base_1: labels_only { model: 'base-1', minutes: 3 },
+  base_1: labels_only { model: 'base-1', minutes: 3, values: in_context },
   base: english('base', 5),
   large: labels_only { model: 'large', minutes: 12 },
   multilingual: trained(multilingual, 300, ['vua18/test', 'vua20/test'] + std.objectFields(by_head)) {
