@@ -8,6 +8,6 @@
     head+: { hidden_dim: 128 },
     teacher: { pretrained_file: 'small', share: 0.5 },
     word_values+: { domain+: { weight: 0.2 } },
-    description+: { layer: 3 },
+    description+: { layer: 5, penalty: 0.1, own_share: 0.5 },
   },
 }
