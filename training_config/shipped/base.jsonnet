@@ -8,6 +8,6 @@
     encoder+: { adapter_rank: 16 },
     basic_meaning+: { layer: 0 },  // So a word that is new to the model costs no more than another.
     teacher: null,
-    description: { pretrained_file: 'lancaster', layer: 7 },
+    description: { pretrained_file: 'lancaster', layer: 6, penalty: 0.1, own_share: 0.3 },
   },
 }
