@@ -27,7 +27,7 @@ from metaphor_allennlp.detection.writers import JsonLinesWriter
 from metaphor_allennlp.encoder_files import encoder_folder
 from metaphor_allennlp.runtime import backend, packed, rounding
 
-MODELS = ("base", "small")
+MODELS = ("base", "small", "mini")
 PAPERS_LENGTH = 150
 PAPERS_BATCH = 16
 TUNED_BATCH = 16

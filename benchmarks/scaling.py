@@ -47,6 +47,9 @@ def main():
             f"({min(times):.2f} to {max(times):.2f}), {max(peaks):.2f} GB"
         )
 
+        _, *times = (command("detect", one, "--model", "mini", cache=cache)[0] for _ in range(8))
+        print(f"with mini: {statistics.median(times):.2f} s ({min(times):.2f} to {max(times):.2f})")
+
         # The other two commands are so fast that they get ten times as much.
         inputs = [
             write_inputs(folder / str(times), list(islice(cycle(rows), times * sentences)))

@@ -19,6 +19,7 @@ from metaphor_allennlp import loading
 from metaphor_allennlp.evaluation import bootstrap, scores
 from metaphor_allennlp.evaluation.gold import read_words
 
+CONFIG = "training_config/continue_base.jsonnet"
 WANTED = {(0, 1): 32, (1, 0): 8, (1, 1): 60}  # By label and mark.
 
 
@@ -56,7 +57,7 @@ def main():
             )
             data.write_text("".join(json.dumps(record) + "\n" for record in records))
             overrides = json.dumps({"train_data_path": str(data)} | args.overrides)
-            train = [sys.executable, "-m", "metaphor_allennlp", "train", "continue_base"]
+            train = [sys.executable, "-m", "metaphor_allennlp", "train", CONFIG]
             start = time.perf_counter()
             subprocess.run([*train, "-s", run, "-o", overrides], check=True)
             seconds = time.perf_counter() - start
