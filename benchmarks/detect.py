@@ -38,7 +38,7 @@ def ours(model, text):
     detector = metaphor_allennlp.load(model)
 
     def run():
-        writer = JsonLinesWriter(io.StringIO(), blank_lines=False)
+        writer = JsonLinesWriter(io.StringIO(), False, detector.value_names, detector.threshold)
         for document in detector.stream([text], explain=False):
             writer.write(document)
 

@@ -12,7 +12,7 @@
     pretrained_file: 'base',
     shape_from_file: true,
     metaphor_weight: 1,
-    teacher: { itself: true, share: 0.8 },
+    teacher: { itself: true, share: 0.88 },
     description+: { pretrained_file: null },
   },
   trainer+: {

@@ -15,7 +15,6 @@ from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.packing.archives import opened_model
 from metaphor_allennlp.runtime import packed
 
-
 CONFIGS = {"mini": "shipped/mini", "base": "shipped/base", "base-1": "base"}
 
 
