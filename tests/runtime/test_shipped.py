@@ -33,7 +33,7 @@ def test_mini_is_whole_in_the_package_and_says_all_of_a_word(monkeypatch):
     (sentence,) = metaphor_allennlp.load("mini")("Corruption is a cancer in our politics.")
     values = {word.text: word.values for word in sentence.records}
     assert sentence.metaphors == ["cancer", "in"]
-    assert [values[word]["pos"] for word in ("is", "cancer", "in")] == ["VERB", "NOUN", "ADP"]
+    assert [values[word]["pos"] for word in ("is", "a", "cancer")] == ["VERB", "DET", "NOUN"]
     assert (values["cancer"]["domain"], values["cancer"]["domain_family"]) == ("DISEASE", "health")
     assert -1 <= values["cancer"]["novelty"] <= 1
     assert values["in"]["domain"] is values["in"]["novelty"] is None
