@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+from metaphor_allennlp.text.identifying import language_names
+from metaphor_allennlp.text.languages import DEFAULT, Language, language_named
+
 MAX_WORDS = 5000
 MAX_CHARACTERS = 100_000
 
@@ -97,3 +100,14 @@ def parse_list(value: Any, name: str, words: Sequence[str]) -> list[Any]:
     if len(value) != len(words):
         raise ValueError(f"{len(value)} {name} for {len(words)} words")
     return value
+
+
+def parse_language(cell: object) -> Language:
+    """By its code or its name. A file that names none, or none that we know, is read as English."""
+    return _language(str(cell or "").strip().lower())
+
+
+@lru_cache(maxsize=64)
+def _language(name: str) -> Language:
+    codes = (code for code, each in language_names().items() if name in (code, each.lower()))
+    return language_named(next(codes, DEFAULT)).with_any_rules()

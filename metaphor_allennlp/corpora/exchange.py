@@ -10,7 +10,6 @@ from metaphor_allennlp.corpora import cells
 from metaphor_allennlp.corpora.rows import LABEL_NAMES
 from metaphor_allennlp.corpora.sentence import Sentence, Target
 from metaphor_allennlp.errors import MetaphorError, error_at, warn
-from metaphor_allennlp.text.languages import language_named
 from metaphor_allennlp.text.normalising import is_word
 from metaphor_allennlp.text.segmenting import split_sentence
 
@@ -121,7 +120,7 @@ def _label_studio(text: str, source: object) -> list[Sentence]:
             done = [each for each in task.get(key, []) if not each.get("was_cancelled")]
             if len(done) > 1:
                 raise ValueError(f"it has {len(done)} {key}; export one person's at a time")
-            sentences += [_task(task["data"]["text"], each["result"]) for each in done]
+            sentences += [_task(task["data"], each["result"]) for each in done]
     except ValueError as error:
         raise MetaphorError(f"{source}, task {number}: {error}") from error
     except (KeyError, TypeError, AttributeError) as error:
@@ -134,7 +133,8 @@ def _label_studio(text: str, source: object) -> list[Sentence]:
     return sentences
 
 
-def _task(text: str, results: list[dict[str, Any]]) -> Sentence:
+def _task(data: dict[str, Any], results: list[dict[str, Any]]) -> Sentence:
+    text = data["text"]
     cells.check_size(text)
     spans = []
     for value in (result["value"] for result in results if result["type"] == "labels"):
@@ -143,6 +143,6 @@ def _task(text: str, results: list[dict[str, Any]]) -> Sentence:
             raise ValueError(f"its span of {value.get('text')!r} points at {found!r}")
         if sum(map(cells.parse_label, value["labels"])):
             spans.append((start, end))
-    segment = split_sentence(text, language_named())
+    segment = split_sentence(text, cells.parse_language(data.get("language")))
     marks = [int(any(a < end and start < b for a, b in spans)) for start, end in segment.offsets]
     return _marked_or_literal(segment.words, marks)

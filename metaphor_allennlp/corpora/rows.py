@@ -112,7 +112,8 @@ def _parse_row(row: dict[str, Any], lemmas: bool) -> Sentence:
             start = (
                 cells.parse_number(row["word_start"], "word_start") if "word_start" in row else None
             )
-            words, index = targets.in_raw_text(cell(row, "sentence"), _word_of(row, start), start)
+            word, language = _word_of(row, start), cells.parse_language(row.get("language"))
+            words, index = targets.in_raw_text(cell(row, "sentence"), word, start, language)
         else:
             index = target_index(row, words, lemmas)
         found = (Target(index, label, pos, _tag(cell(row, "lemma"))),)

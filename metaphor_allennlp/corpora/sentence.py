@@ -51,3 +51,12 @@ def merge_targets(rows: Iterable[Sentence]) -> list[Sentence]:
         replace(row, targets=tuple(targets[index] for index in sorted(targets)))
         for row, targets in merged
     ]
+
+
+def around_targets(row: Sentence, count: int) -> Sentence:
+    """The stretch that holds the row's targets, with `count` words on each side of it."""
+    if not row.targets:
+        return row
+    start, end = max(row.targets[0].index - count, 0), row.targets[-1].index + count + 1
+    targets = tuple(replace(target, index=target.index - start) for target in row.targets)
+    return replace(row, words=row.words[start:end], targets=targets)

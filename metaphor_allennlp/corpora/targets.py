@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from metaphor_allennlp.text.languages import language_named
+from metaphor_allennlp.text.languages import Language, language_named
 from metaphor_allennlp.text.normalising import lookup_key
 from metaphor_allennlp.text.segmenting import split_sentence
 
@@ -49,9 +49,11 @@ def find_word(target: str, words: Sequence[str], is_lemma: bool) -> int:
     return found[0]
 
 
-def in_raw_text(sentence: str, word: str, start: int | None) -> tuple[tuple[str, ...], int]:
+def in_raw_text(
+    sentence: str, word: str, start: int | None, language: Language
+) -> tuple[tuple[str, ...], int]:
     """The words of a sentence from `detect`'s table, and the place of the one at `start`."""
-    word, language = unescaped(word), language_named()
+    word = unescaped(word)
     if start is None or not sentence.startswith(word, start):
         sentence = unescaped(sentence)
     segment = _split_once(sentence, language)

@@ -105,7 +105,7 @@ class LabelStudioWriter(Writer):
             about = {f"document_{key}": value for key, value in document.metadata.items()}
             task = {
                 "data": {"text": line, "file": document.name, "start": tokens[0].word.start}
-                | about,
+                | {"language": document.language, **about},
                 "predictions": [{"model_version": self._model, "result": spans}],
             }
             self._output.write(self._separator + json.dumps(task))

@@ -40,8 +40,13 @@ class Language:
     def words(self) -> WordRules:
         return rules_of(self.rules or self.code)
 
-    def with_plain_rules(self) -> "Language":
-        return replace(self, rules="xx")
+    def with_any_rules(self) -> "Language":
+        """With the common rules, if its own need a package that is missing."""
+        try:
+            self.words.split("")
+        except MetaphorError:
+            return replace(self, rules="xx")
+        return self
 
     def __reduce__(self) -> tuple:
         return language_named, (self.code,)

@@ -1,6 +1,7 @@
 """Says what training on a user's corrections did: to rows that were held out, and to them all."""
 
 import random
+from itertools import chain
 from typing import Any
 
 import torch
@@ -44,7 +45,7 @@ class Corrections(TrainerCallback):
         if not metrics:  # Training was stopped.
             return
         before, after = self._scores["before"], self._outcomes(trainer)
-        pairs = zip(sum(before, []), sum(after, []), strict=True)
+        pairs = zip(chain(*before), chain(*after), strict=True)
         corrected = [later in (0, 3) for first, later in pairs if first in (1, 2)]
         found = {"count": len(corrected), "stuck": sum(corrected)}
         found_in = {"all": (before, after)}
@@ -78,7 +79,7 @@ class Corrections(TrainerCallback):
 
 
 def _scored(outcomes: list[list[int]]) -> dict[str, float]:
-    flat = sum(outcomes, [])
+    flat = list(chain(*outcomes))
     return from_counts(*map(flat.count, range(4)))
 
 

@@ -39,6 +39,14 @@ def test_what_is_written_reads_back_and_can_be_scored(detect, allennlp, kind):
         assert "kappa: 1.000" in allennlp("score", *pair)[1]
 
 
+@pytest.mark.parametrize("kind", ["label-studio", "csv"])
+def test_another_language_is_read_back_by_its_own_rules(allennlp, tagger, kind):
+    Path("a.txt").write_text("L'orage gronde.", encoding="utf-8")
+    options = ("--model", tagger, "--language", "fr", "--threshold", 1e-6, "--format", kind)
+    assert allennlp("detect", "a.txt", *options, "--output-file", kind)[0] == 0
+    assert {row.words for row in read_file(Path(kind))} == {("L'", "orage", "gronde", ".")}
+
+
 def test_conllu_is_what_its_library_expects(detect):
     sentences = conllu.parse(detect("conllu"))
     assert [each.metadata["text"] for each in sentences] == LINES
