@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.errors import EncoderUnavailableError, MetaphorError
 from metaphor_allennlp.storage import RESOURCES
 
 WEIGHTS = "model*.safetensors"
@@ -52,7 +52,7 @@ def _from_hub(model_name: str) -> Path:
     except Exception as error:  # The hub client's errors share no narrower base.
         pinned = f" --revision {revision}" if revision else ""
         moved = "" if revision else f"if it is a folder that has moved, {_ELSEWHERE}; otherwise "
-        raise MetaphorError(
+        raise EncoderUnavailableError(
             f"encoder {model_name}: not a folder, not in the hub's cache, and downloading it "
             f"failed ({type(error).__name__}); {moved}check the name and the network, or run "
             f"`hf download {name}{pinned} --local-dir FOLDER` on another machine and {_ELSEWHERE}"

@@ -15,6 +15,10 @@ class DataUnavailableError(MetaphorError):
     """A named file is not on this machine and cannot be downloaded."""
 
 
+class EncoderUnavailableError(MetaphorError):
+    """An encoder is not on this machine and cannot be downloaded."""
+
+
 class MetaphorWarning(UserWarning):
     """The work goes on, but not quite as the user may expect."""
 

@@ -17,7 +17,7 @@ from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.detection.engine import Columns, Engine
 from metaphor_allennlp.detection.parts_of_speech import parse_tags
 from metaphor_allennlp.detection.selection import Selection
-from metaphor_allennlp.errors import MetaphorError, warn
+from metaphor_allennlp.errors import EncoderUnavailableError, MetaphorError, warn
 from metaphor_allennlp.runtime import packed, store
 from metaphor_allennlp.runtime.backend import FastPathError
 from metaphor_allennlp.workers import Workers
@@ -131,9 +131,7 @@ class LoadedModel:
 def _offering_mini() -> Iterator[None]:
     try:
         yield
-    except MetaphorError as error:
-        if "downloading it failed" not in str(error):
-            raise
+    except EncoderUnavailableError as error:
         raise MetaphorError(f"{error}; for English, --model mini needs no download") from error
 
 
