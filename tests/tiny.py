@@ -105,6 +105,7 @@ def config(name, encoder, **overrides):
             node.pop("pretrained_file", None)
         if node.get("description"):
             node["description"] |= {"layer": 1, "pretrained_file": str(FIXTURES / "norms.csv")}
+        node.pop("fit", None)
         if "projection" in node:
             node["projection"] |= {"pretrained_file": None, "hidden_dims": [8, 8]}
         if "dictionary" in node:

@@ -10,7 +10,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance
 
 from metaphor_allennlp.corpora.named import read_sentences
-from metaphor_allennlp.corpora.sentence import Sentence, merge_targets
+from metaphor_allennlp.corpora.sentence import Sentence, around_targets, merge_targets
 from metaphor_allennlp.corpora.unlabelled import read_unlabelled
 from metaphor_allennlp.data.readers import SequenceReader
 from metaphor_allennlp.errors import MetaphorError
@@ -33,7 +33,8 @@ class Source(FromParams):
     """Labelled `data` for the head `to` (by default, for the model's own score), or else `text`.
 
     `times` repeats it, and `every` takes one sentence in so many. A `transcript` is in lower case,
-    and has no punctuation.
+    and has no punctuation. `around` keeps only so many words on each side of a sentence's targets,
+    which saves time where a long sentence has one.
     """
 
     def __init__(
@@ -44,10 +45,13 @@ class Source(FromParams):
         times: int = 1,
         every: int = 1,
         transcript: bool = False,
+        around: int | None = None,
     ) -> None:
         if (data is None) == (text is None) or min(times, every) < 1:
             raise ConfigurationError("a source needs data or text; times and every count from 1")
-        self.name, self.to, self.times = data or text or "", to, times
+        if around is not None and around < 0:
+            raise ConfigurationError(f"around counts words, and cannot be {around}")
+        self.name, self.to, self.times, self._around = data or text or "", to, times, around
         self._labelled, self._every, self._transcript = data is not None, every, transcript
 
     def read(self, language: Language) -> list[Sentence]:
@@ -57,6 +61,8 @@ class Source(FromParams):
                 raise MetaphorError(f"{self.name}: has no values for the head {self.to}")
         else:
             rows = read_unlabelled(self.name, language)[:: self._every]
+        if self._around is not None:
+            rows = [around_targets(row, self._around) for row in rows]
         return [row for row in map(_as_spoken, rows) if row.words] if self._transcript else rows
 
     def values(self, row: Sentence) -> dict[int, Any]:

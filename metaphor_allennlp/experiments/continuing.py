@@ -28,6 +28,9 @@ def in_pretrained_shape(config: Config) -> Config:
         for key in keys:
             own.pop(key, None)
         own |= {key: theirs[key] for key in keys if key in theirs}
+    # What was fitted to a corpus is kept, and not fitted again.
     if model.get("description"):
-        model["description"]["pretrained_file"] = None  # A few rows must not fit it again.
+        model["description"]["pretrained_file"] = None
+    for head in (model.get("word_values") or {}).values():
+        head.pop("fit", None)
     return config | {"model": model}

@@ -1,7 +1,7 @@
 """EmbodiedBERT's contrasts for every word, from one encoder pass a sentence."""
 
 from collections.abc import Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import chain
 from typing import Any
 
 import torch
@@ -18,15 +18,17 @@ from metaphor_allennlp.model_files import EARLIER
 from metaphor_allennlp.models import value_losses
 from metaphor_allennlp.models.base import Metadata, ReadsTrainingData, Tagger
 from metaphor_allennlp.models.teacher import Teacher, state_of
-from metaphor_allennlp.models.value_losses import LOGITS, Outputs
+from metaphor_allennlp.models.value_losses import Outputs
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.basic_meaning import BasicMeaning
 from metaphor_allennlp.modules.contrasts import ContrastHead
 from metaphor_allennlp.modules.description import Description
+from metaphor_allennlp.modules.head_fit import Encode
 from metaphor_allennlp.modules.tuned_encoder import TunedEncoder
 from metaphor_allennlp.modules.word_values import WordValue
 from metaphor_allennlp.runtime import packed
-from metaphor_allennlp.runtime.word_values import described
+from metaphor_allennlp.runtime.pieces import cut
+from metaphor_allennlp.runtime.word_values import LOGITS, described
 
 Sentences = Sequence[Sequence[str]]
 
@@ -98,12 +100,14 @@ class ContrastTagger(Tagger, ReadsTrainingData):
 
     @torch.no_grad()
     def fit_to_weights(self, loader: DataLoader) -> None:
-        if (description := self.description) is not None:
-            description.fit(
-                _all_words(loader),
-                lambda batch: self._encode(*self._pieces(batch), description.layer)[-1],
-                self.basic_meaning,
-            )
+        def at(layer: int | None) -> Encode:
+            return lambda batch: self._encode(*self._pieces(batch), layer)[-1]
+
+        for name, head in self.word_values.items():
+            if head.fit:
+                head.fit.apply(name, head, at(None), self.basic_meaning)
+        if self.description is not None:
+            self.description.fit(_all_words(loader), at(self.description.layer), self.basic_meaning)
 
     @property
     def _device(self) -> torch.device:
@@ -111,9 +115,8 @@ class ContrastTagger(Tagger, ReadsTrainingData):
 
     def _pieces(self, sentences: Sentences) -> tuple[list[list[int]], torch.Tensor]:
         split = word_pieces(self.encoder.model_name, list(chain(*sentences)))
-        edges = pairwise(accumulate(map(len, sentences), initial=0))
         counts = torch.tensor(list(map(len, split)), device=self._device)
-        return [list(chain(*split[start:end])) for start, end in edges], counts
+        return [list(chain(*words)) for words in cut(split, sentences)], counts
 
     def _encode(
         self, ids: list[list[int]], counts: torch.Tensor, layer: int | None = None
@@ -129,7 +132,7 @@ class ContrastTagger(Tagger, ReadsTrainingData):
     ) -> Outputs:
         with self.encoder.autocast():
             logits = self.head(sentence, contextual, basic).unsqueeze(1)
-        return {LOGITS: logits} | {name: h(contextual) for name, h in self.word_values.items()}
+        return {LOGITS: logits} | {k: h(contextual, basic) for k, h in self.word_values.items()}
 
     @torch.no_grad()
     def outputs_for(self, sentences: Sentences) -> Outputs:
@@ -153,7 +156,7 @@ class ContrastTagger(Tagger, ReadsTrainingData):
         layer = self.description.layer if self.description and not self.training else None
         sentence, contextual, *middle = self._encode(ids, counts[mask], layer)
         basic = torch.zeros_like(contextual)
-        if self.head.uses_basic_meaning or middle:
+        if self.head.uses_basic_meaning or middle or self.word_values:
             literal = None
             if self.training and tags is not None and annotated is not None:
                 literal = _literal(tokens, tags, annotated)
@@ -196,8 +199,7 @@ class ContrastTagger(Tagger, ReadsTrainingData):
             if not head.training_only:
                 outputs = torch.cat(output_dict[f"{name}_outputs"]).cpu().numpy()
                 columns |= head.columns(name, outputs)
-        edges = list(pairwise(accumulate(map(len, readable["words"]), initial=0)))
-        return readable | {k: [each[a:b] for a, b in edges] for k, each in columns.items()}
+        return readable | {key: cut(each, readable["words"]) for key, each in columns.items()}
 
     def _explained(self, contextual: torch.Tensor, basic: torch.Tensor) -> dict[str, Any]:
         if self.description is None:

@@ -1,7 +1,6 @@
 """The losses of a tagger's further heads: from the data's values, and from a teacher's."""
 
 from collections.abc import Iterator, Mapping
-from itertools import accumulate, pairwise
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -10,8 +9,8 @@ from torch.nn.functional import logsigmoid
 from metaphor_allennlp.data.mixture import ANY_WORD, Given
 from metaphor_allennlp.models.base import Metadata
 from metaphor_allennlp.modules.word_values import Scheme, WordValue
-
-LOGITS = "logits"  # Among a tagger's outputs, that of its own score.
+from metaphor_allennlp.runtime.pieces import stretches
+from metaphor_allennlp.runtime.word_values import LOGITS
 
 Outputs = dict[str, torch.Tensor]  # By head, a row for each word of some sentences.
 Heads = Mapping[str, WordValue]
@@ -21,15 +20,15 @@ def from_data(heads: Heads, outputs: Outputs, metadata: Metadata) -> Iterator[to
     given = [sentence.get("given", Given()).values for sentence in metadata]
     if unknown := {name for each in given for name in each} - heads.keys():
         raise ConfigurationError(f"a source is for {min(unknown)}, which is not in word_values")
-    edges = list(pairwise(accumulate((len(each["words"]) for each in metadata), initial=0)))
+    rows = stretches(each["words"] for each in metadata)
     for name, head in heads.items():
         placed, unplaced = [], []
-        for (start, end), values in zip(edges, given, strict=True):
+        for row, values in zip(rows, given, strict=True):
             for index, value in values.get(name, {}).items():
                 if index == ANY_WORD:
-                    unplaced.append((range(start, end), value))
+                    unplaced.append((range(row.start, row.stop), value))
                 else:
-                    placed.append((start + index, value))
+                    placed.append((row.start + index, value))
         if unplaced:
             placed += _best_fitting(unplaced, head, outputs[name], _metaphoric(heads, outputs))
         if placed:
@@ -57,10 +56,10 @@ def _metaphoric(heads: Heads, outputs: Outputs) -> torch.Tensor:
 
 
 def from_teacher(heads: Heads, outputs: Outputs, taught: Outputs) -> Iterator[torch.Tensor]:
-    """`taught` is what `Teacher` gives. A head that the teacher lacks has no loss here."""
+    """`taught` is what `Teacher` gives. A head that it lacks, or that is fitted, has no loss."""
     chances = taught[LOGITS][:, 0].sigmoid()
     for name, head in heads.items():
-        if name in taught:
+        if name in taught and not head.fit:
             losses = head.losses(outputs[name], head.expected(taught[name]))
             weights = chances if head.of_metaphors else torch.ones_like(chances)
             yield head.weight * (losses * weights).sum() / weights.sum().clamp(min=1)

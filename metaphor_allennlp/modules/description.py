@@ -1,7 +1,7 @@
 """Sensorimotor values that describe a word. They have no part in its score."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import torch
 from allennlp.common import FromParams
@@ -10,10 +10,9 @@ from torch.nn import functional
 
 from metaphor_allennlp.corpora.named import lexicon_path
 from metaphor_allennlp.lexicons.norms import DIMENSIONS, read_norms
+from metaphor_allennlp.modules.head_fit import Encode
 from metaphor_allennlp.text.languages import language_named
 from metaphor_allennlp.text.normalising import lookup_key
-
-Encode = Callable[[list[Sequence[str]]], torch.Tensor]  # Sentences to a vector for each word.
 
 _SENTENCES = 4000
 _USES = 5  # Of one word, so that the commonest words do not decide the fit.

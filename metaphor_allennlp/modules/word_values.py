@@ -11,6 +11,7 @@ from torch.nn import functional
 
 from metaphor_allennlp.corpora import domains
 from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.modules.head_fit import HeadFit
 from metaphor_allennlp.runtime import word_values
 from metaphor_allennlp.runtime.word_values import Columns
 
@@ -19,7 +20,8 @@ class WordValue(torch.nn.Module, Registrable):
     """`weight` is its part in the loss, and `languages` are those in which it was measured.
 
     A head that is `training_only` gives no column. One that is `of_metaphors` learns from a
-    teacher only as far as the teacher takes each word for a metaphor.
+    teacher only as far as the teacher takes each word for a metaphor. With `reads_basic_meaning`,
+    that vector stands beside the one in context. With `fit`, the head is made after training.
     """
 
     def __init__(
@@ -30,14 +32,21 @@ class WordValue(torch.nn.Module, Registrable):
         languages: list[str] | None = None,
         training_only: bool = False,
         of_metaphors: bool = False,
+        reads_basic_meaning: bool = False,
+        fit: HeadFit | None = None,
     ) -> None:
         super().__init__()
-        self.linear = torch.nn.Linear(input_dim, output_dim)
+        self.linear = torch.nn.Linear(input_dim * (1 + reads_basic_meaning), output_dim)
+        self.linear.requires_grad_(fit is None)
+        self.reads_basic_meaning, self.fit = reads_basic_meaning, fit
         torch.nn.init.zeros_(self.linear.weight)  # An untrained head does not disturb the encoder.
         self.weight, self.training_only, self.of_metaphors = weight, training_only, of_metaphors
 
-    def forward(self, contextual: torch.Tensor) -> torch.Tensor:
-        return self.linear(contextual)
+    def inputs(self, contextual: torch.Tensor, basic: torch.Tensor) -> torch.Tensor:
+        return torch.cat([contextual, basic], 1) if self.reads_basic_meaning else contextual
+
+    def forward(self, contextual: torch.Tensor, basic: torch.Tensor) -> torch.Tensor:
+        return self.linear(self.inputs(contextual, basic))
 
     def targets(self, values: Sequence[Any]) -> torch.Tensor:
         """The data's values, as an (n, output_dim) tensor."""

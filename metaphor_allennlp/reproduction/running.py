@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from allennlp.models import Archive
 
-from metaphor_allennlp import hub
+from metaphor_allennlp import hub, model_files
 from metaphor_allennlp.corpora.named import read_sentences, training_part
 from metaphor_allennlp.corpora.sentence import Sentence, Target
 from metaphor_allennlp.evaluation import bootstrap, predictions, report, scores
@@ -18,9 +18,11 @@ from metaphor_allennlp.experiments import configs, cross_validation, fold_predic
 from metaphor_allennlp.experiments.word_predictions import predict_words
 from metaphor_allennlp.packing import archives
 from metaphor_allennlp.reproduction import word_values
+from metaphor_allennlp.reproduction.head_outputs import HeadOutputs
 from metaphor_allennlp.reproduction.results import FORMAT, Results, Run
 from metaphor_allennlp.reproduction.token_sets import carried_over
-from metaphor_allennlp.runtime.word_values import sigmoid
+from metaphor_allennlp.runtime import store
+from metaphor_allennlp.runtime.word_values import LOGITS, sigmoid
 from metaphor_allennlp.storage import format_stamp, write_json
 
 _THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7)
@@ -74,17 +76,25 @@ def _predicted(
     if run.folds is None and (run.score_on or run.probes or run.values):
         archive = archives.load(run.model or folder, cuda_index=gpu)
         result["probes"] = _probed(archive, run.probes)
+        heads, engine = run.heads, None
+        if run.model and gpu < 0 and model_files.is_packed(run.model):
+            engine = store.packed_engine(run.model)
+        if engine:  # It is scored as `detect` runs it.
+            result["machine"]["precision"] = "int8"
+            heads = dict.fromkeys(gold, LOGITS) | heads
+        outputs = HeadOutputs(archive.model, engine)
         for name, data in run.values.items():
-            found = word_values.score(archive, name, data, results.labels_path(run, seed, name))
+            path = results.labels_path(run, seed, name)
+            found = word_values.score(archive, outputs, name, data, path)
             result.setdefault("values", {})[name] = found
-        own = [word for data, words in gold.items() if data not in run.heads for word in words]
+        own = [word for data, words in gold.items() if data not in heads for word in words]
         predicted = iter(predict_words(archive, own))
     for data, words in gold.items():
         more: dict[str, Any] = {}
         if predicted is None:
             labels = predictions.read_labels(folder / fold_predictions.FILE_NAME, words)
-        elif data in run.heads:
-            labels, more = _labels(_judged_by(archive, run.heads[data], words), data, words)
+        elif data in heads:
+            labels, more = _labels(_judged_by(archive, outputs, heads[data], words), data, words)
         else:
             labels, more = _labels(list(islice(predicted, len(words))), data, words)
         predictions.write_labels(results.labels_path(run, seed, data), words, labels)
@@ -100,9 +110,11 @@ def _train(config: configs.Config, folds: dict[str, Any] | None, folder: Path) -
     return cross_validation.cross_validate(config, folder, **folds)
 
 
-def _judged_by(archive: Archive, head: str, words: list[Word]) -> list[dict[str, Any]]:
-    found = sigmoid(word_values.head_outputs(archive.model, head, words)[:, 0]).tolist()
-    threshold = archive.model.word_values[head].threshold
+def _judged_by(
+    archive: Archive, outputs: HeadOutputs, head: str, words: list[Word]
+) -> list[dict[str, Any]]:
+    found, model = sigmoid(outputs(head, words)[:, 0]).tolist(), archive.model
+    threshold = model._threshold if head == LOGITS else model.word_values[head].threshold
     return [{"score": score, "label": int(score >= threshold)} for score in found]
 
 

@@ -5,12 +5,10 @@ import gzip
 import io
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import numpy
-from allennlp.common.util import lazy_groups_of
 from allennlp.models import Archive
 from scipy.stats import pearsonr, spearmanr
 
@@ -22,26 +20,19 @@ from metaphor_allennlp.experiments.word_predictions import predict_words
 from metaphor_allennlp.lexicons.norms import DIMENSIONS, read_norms
 from metaphor_allennlp.lexicons.visibility import VisibilityTable
 from metaphor_allennlp.reproduction.contextual_norms import rated_uses
+from metaphor_allennlp.reproduction.head_outputs import HeadOutputs
 from metaphor_allennlp.storage import written_whole
-from metaphor_allennlp.text.normalising import lookup_key, without_mojibake
+from metaphor_allennlp.text.normalising import lookup_key
 
 Scored = tuple[list[list[Any]], dict[str, Any]]  # A row for each prediction, and the scores.
 
 
-def head_outputs(model: Any, name: str, words: Sequence[Word]) -> numpy.ndarray:
-    """A row for each word, whether or not the model would show it."""
-    found: dict[tuple[str, ...], numpy.ndarray] = {}
-    for batch in lazy_groups_of(sorted({word.row.words for word in words}, key=len), 64):
-        outputs = model.eval().outputs_for([list(map(without_mojibake, each)) for each in batch])
-        split = numpy.split(outputs[name].cpu().numpy(), list(accumulate(map(len, batch))))
-        found |= zip(batch, split, strict=False)
-    return numpy.stack([found[word.row.words][word.target.index] for word in words])
-
-
-def score(archive: Archive, name: str, data: str, path: Path) -> dict[str, Any]:
+def score(
+    archive: Archive, outputs: HeadOutputs, name: str, data: str, path: Path
+) -> dict[str, Any]:
     """The predictions are saved at `path`."""
     scorers = {"novelty": _novelty, "pos": _pos, "domain": _domain, "contextual": _contextual}
-    rows, scores = scorers[name](archive, data)
+    rows, scores = scorers[name](archive, outputs, data)
     text = io.StringIO()
     header = ["id", *(DIMENSIONS if name == "contextual" else [name])]
     csv.writer(text, lineterminator="\n").writerows([header, *rows])
@@ -69,12 +60,10 @@ def _with_baseline(scores: Callable[[Any], dict], found: Any, trivial: Any) -> d
     return scores(found) | {"baseline": scores(trivial)}
 
 
-def _novelty(archive: Archive, data: str) -> Scored:
+def _novelty(archive: Archive, outputs: HeadOutputs, data: str) -> Scored:
     """The baseline takes a word for the more novel, the rarer it is in Brown."""
     words = read_words(data)
-    found = archive.model.word_values["novelty"].columns(
-        "", head_outputs(archive.model, "novelty", words)
-    )[""]
+    found = archive.model.word_values["novelty"].columns("", outputs("novelty", words))[""]
     sentences, gold = [w.sentence_number for w in words], [w.target.novelty for w in words]
 
     def scores(values: list[float]) -> dict[str, Any]:
@@ -87,11 +76,9 @@ def _novelty(archive: Archive, data: str) -> Scored:
     return _rows(words, found), _with_baseline(scores, found, rarity)
 
 
-def _pos(archive: Archive, data: str) -> Scored:
+def _pos(archive: Archive, outputs: HeadOutputs, data: str) -> Scored:
     words = read_words(data)
-    found = archive.model.word_values["pos"].columns("", head_outputs(archive.model, "pos", words))[
-        ""
-    ]
+    found = archive.model.word_values["pos"].columns("", outputs("pos", words))[""]
 
     def scores(tags: list[str]) -> dict[str, Any]:
         right = [tag == word.target.pos for tag, word in zip(tags, words, strict=True)]
@@ -100,11 +87,11 @@ def _pos(archive: Archive, data: str) -> Scored:
     return _rows(words, found), _with_baseline(scores, found, _commonest("pos", data, words))
 
 
-def _domain(archive: Archive, data: str) -> Scored:
+def _domain(archive: Archive, outputs: HeadOutputs, data: str) -> Scored:
     """A span of several words is given by its first. The model may not abstain."""
     words = [word for word in read_words(data) if word.target == word.row.targets[0]]
-    outputs, families = head_outputs(archive.model, "domain", words), domains.families()
-    found = [list(families)[best] for best in outputs.argmax(1)]
+    numbers, families = outputs("domain", words), domains.families()
+    found = [list(families)[best] for best in numbers.argmax(1)]
     gold = [str(word.target.domain) for word in words]
 
     def scores(names: list[str]) -> dict[str, Any]:
@@ -114,14 +101,14 @@ def _domain(archive: Archive, data: str) -> Scored:
             "family_accuracy", numpy.mean, rows, by_family
         )
 
-    shown = archive.model.word_values["domain"].columns("", outputs)[""]
+    shown = archive.model.word_values["domain"].columns("", numbers)[""]
     given = [name == right for name, right in zip(shown, gold, strict=True) if name]
     sure = {"given": len(given) / len(gold), "given_accuracy": sum(given) / max(len(given), 1)}
     trivial = _commonest("domain", data, words)
     return _rows(words, found), _with_baseline(scores, found, trivial) | sure
 
 
-def _contextual(archive: Archive, data: str) -> Scored:
+def _contextual(archive: Archive, outputs: HeadOutputs, data: str) -> Scored:
     """Pearson's r, as a mean over the dimensions. The baseline is the word's plain norm."""
     norms = read_norms(lexicon_path("lancaster"))
     words, ratings = rated_uses(data, norms)

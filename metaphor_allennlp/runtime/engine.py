@@ -1,8 +1,8 @@
 """Runs a one-pass tagger from the parts that `building.py` made."""
 
 import json
-from collections.abc import Iterator
-from itertools import accumulate, chain, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy
@@ -13,8 +13,8 @@ from metaphor_allennlp.lexicons.norms import by_dimension
 from metaphor_allennlp.runtime.backend import Graph, in_parallel, release_memory
 from metaphor_allennlp.runtime.embedding import Embedding
 from metaphor_allennlp.runtime.packed import Arrays
-from metaphor_allennlp.runtime.pieces import Passes, Spans
-from metaphor_allennlp.runtime.word_values import DECODERS, Columns, described, sigmoid
+from metaphor_allennlp.runtime.pieces import Passes, Spans, stretches
+from metaphor_allennlp.runtime.word_values import DECODERS, LOGITS, Columns, described, sigmoid
 from metaphor_allennlp.text.normalising import lookup_key, without_mojibake
 from metaphor_allennlp.traits import Traits
 from metaphor_allennlp.vector_cache import VectorCache
@@ -22,6 +22,7 @@ from metaphor_allennlp.vector_cache import VectorCache
 _PIECES_PER_PASS = 512
 _PADDING_PER_PASS = 24  # Another pass costs about as much as so many pieces.
 _WORDS_PER_PASS = 256
+_VALUES = ""  # Among the outputs, the sensorimotor ones: basic, then contextual.
 
 
 class Int8Engine:
@@ -51,6 +52,21 @@ class Int8Engine:
         return is_pinned(encoder) or encoder_revision(encoder) == self._about["revision"]
 
     def __call__(self, sentences: list[list[str]], explain: bool) -> list[Columns]:
+        outputs = self.outputs(sentences)
+        columns = {"scores": sigmoid(outputs[LOGITS][:, 0]).tolist()}
+        for name, head in self._about["heads"].items():
+            columns |= DECODERS[head["type"]](name, outputs[name], **head)
+        if explain and outputs[_VALUES].size:
+            both = numpy.hsplit(outputs[_VALUES], 2)
+            if description := self._about["description"]:
+                both = described(both[0], both[1], description["share"])
+            columns |= zip(
+                ("basic", "contextual"), (by_dimension(e.tolist()) for e in both), strict=True
+            )
+        return [{key: each[s] for key, each in columns.items()} for s in stretches(sentences)]
+
+    def outputs(self, sentences: Sequence[Sequence[str]]) -> Arrays:
+        """What each head gives, as numbers, with a row for each word of the sentences in order."""
         release_memory()
         words = list(dict.fromkeys(chain(*sentences)))
         forms = list(map(without_mojibake, words)) if self._about["undo_mojibake"] else words
@@ -59,41 +75,32 @@ class Int8Engine:
         encoded = self._encode("sentences", ids)
         basic = dict(zip(words, self._basic_meanings(list(map(lookup_key, words))), strict=True))
 
-        def decide(group: slice) -> Columns:
+        def decide(group: slice) -> Arrays:
             flat, windows = list(chain(*sentences[group])), list(chain(*encoded[group]))
             counts = [len(split[word]) for word in flat]
             in_context = [vectors for vectors, _ in windows]
             whole = [numpy.broadcast_to(first, vectors.shape) for vectors, first in windows]
             sentence, own = (_means(numpy.concatenate(e), counts) for e in (whole, in_context))
             known = numpy.stack([basic[word] for word in flat]).astype(numpy.float32)
-            return self._columns(sentence, own, known, explain)
+            return self._decide(sentence, own, known)
 
         groups = in_parallel(decide, _groups(sentences))
-        columns = {key: list(chain(*(group[key] for group in groups))) for key in groups[0]}
-        edges = pairwise(accumulate(map(len, sentences), initial=0))
-        return [{key: each[start:end] for key, each in columns.items()} for start, end in edges]
+        return {key: numpy.concatenate([group[key] for group in groups]) for key in groups[0]}
 
-    def _columns(
-        self, sentence: numpy.ndarray, own: numpy.ndarray, known: numpy.ndarray, explain: bool
-    ) -> Columns:
+    def _decide(self, sentence: numpy.ndarray, own: numpy.ndarray, known: numpy.ndarray) -> Arrays:
         """Each array has a row a word: from its sentence, from its place there, and from itself."""
         contextual, probed = numpy.hsplit(own, [self._width])
-        share, basic = numpy.hsplit(known, [len(self._output) - 1])
+        share, rest = numpy.hsplit(known, [len(self._output) - 1])
         hidden, *values = self._graphs["decide"](sentence[:, : self._width], contextual, share)
-        logits = (hidden * self._output[:-1]).sum(1) + self._output[-1]
-        columns = {"scores": sigmoid(logits).tolist()}
-        outputs = self._heads(contextual) if self._heads else ()
-        for (name, head), numbers in zip(self._about["heads"].items(), outputs, strict=True):
-            columns |= DECODERS[head["type"]](name, numbers, **head)
-        description = self._about["description"]
-        if explain and (description or values):
-            both = (
-                described(basic, probed, description["share"]) if description else [basic, *values]
-            )
-            columns |= zip(
-                ("basic", "contextual"), (by_dimension(e.tolist()) for e in both), strict=True
-            )
-        return columns
+        outputs = {LOGITS: (hidden * self._output[:-1]).sum(1, keepdims=True) + self._output[-1]}
+        further = self._heads(contextual) if self._heads else ()
+        for (name, head), numbers in zip(self._about["heads"].items(), further, strict=True):
+            if head.get("reads_basic_meaning"):
+                share, rest = numpy.hsplit(rest, [numbers.shape[1]])
+                numbers = numbers + share
+            outputs[name] = numbers
+        in_context = [probed] if self._about["description"] else values
+        return outputs | {_VALUES: numpy.hstack([rest, *in_context])}
 
     def _encode(self, part: str, ids: list[list[int]]) -> list[list[tuple]]:
         def encode(spans: Spans) -> numpy.ndarray:
@@ -106,7 +113,7 @@ class Int8Engine:
         return passes.by_sentence(outputs)
 
     def _basic_meanings(self, words: list[str]) -> list[numpy.ndarray]:
-        """Each word's share of the hidden layer, followed by its sensorimotor values."""
+        """What `graphs.prepare` gives for each word, in one row."""
         keys = {word: ascii((self._name, word)) for word in words}
         found: dict[str, Any] = {word: self._cache.get(key) for word, key in keys.items()}
         if new := [word for word, vector in found.items() if vector is None]:
@@ -132,7 +139,7 @@ def _means(vectors: numpy.ndarray, counts: list[int]) -> numpy.ndarray:
     return means
 
 
-def _groups(sentences: list[list[str]]) -> Iterator[slice]:
+def _groups(sentences: Sequence[Sequence[str]]) -> Iterator[slice]:
     start = words = 0
     for end, sentence in enumerate(sentences, 1):
         words += len(sentence)

@@ -68,7 +68,8 @@ def encoder(
 
 
 def prepare(design: Design, weights: Arrays, width: int) -> Ends:
-    """From a basic meaning to its share of the hidden layer, and to any sensorimotor values.
+    """From a basic meaning to its share of the hidden layer, its share of each further head that
+    reads it, and any sensorimotor values.
 
     This half depends on the word alone, so it is run once a word and not once a use.
     """
@@ -79,7 +80,12 @@ def prepare(design: Design, weights: Arrays, width: int) -> Ends:
         values = [
             linear(backend.openvino().opset13.relu(hidden), *layer(weights, "description.basic.2"))
         ]
-    return [basic], [share, *values]
+    shares = [
+        linear(basic, weight[:, width:], numpy.zeros_like(bias))
+        for weight, bias in _head_layers(design, weights)
+        if weight.shape[1] > width
+    ]
+    return [basic], [share, *shares, *values]
 
 
 def decide(design: Design, weights: Arrays, width: int) -> Ends:
@@ -96,11 +102,14 @@ def decide(design: Design, weights: Arrays, width: int) -> Ends:
 
 
 def heads(design: Design, weights: Arrays, width: int) -> Ends:
-    """From the word in its sentence to the outputs of each further head."""
+    """From the word in its sentence to its share of each further head's outputs."""
     vectors = vectors_input(2, width)
-    return [vectors], [
-        linear(vectors, *layer(weights, f"word_values.{n}.linear")) for n in design.heads
-    ]
+    layers = _head_layers(design, weights)
+    return [vectors], [linear(vectors, weight[:, :width], bias) for weight, bias in layers]
+
+
+def _head_layers(design: Design, weights: Arrays) -> list[tuple[numpy.ndarray, numpy.ndarray]]:
+    return [layer(weights, f"word_values.{name}.linear") for name in design.heads]
 
 
 def layer(weights: Arrays, name: str) -> tuple[numpy.ndarray, numpy.ndarray]:

@@ -1,10 +1,10 @@
 """Words to an encoder's pieces, and sentences of any length to passes of the encoder."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
-from itertools import accumulate
-from typing import cast
+from itertools import accumulate, pairwise, starmap
+from typing import Any, cast
 
 from tokenizers import Tokenizer
 
@@ -29,6 +29,16 @@ def split_words(tokenizer: Tokenizer, unknown: int, words: Sequence[str]) -> lis
         else:
             pieces[word].append(piece)
     return [ids or [unknown] for ids in pieces]
+
+
+def stretches(groups: Iterable[Sized]) -> list[slice]:
+    """Where each group's members lie, when all are put in a row."""
+    return list(starmap(slice, pairwise(accumulate(map(len, groups), initial=0))))
+
+
+def cut(row: Any, groups: Iterable[Sized]) -> list[Any]:
+    """From a value for each word to the values of each sentence."""
+    return [row[stretch] for stretch in stretches(groups)]
 
 
 def window_size(positions: int) -> int:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy
 
 from metaphor_allennlp import model_files
-from metaphor_allennlp.runtime import backend
+from metaphor_allennlp.runtime import backend, packed
 from metaphor_allennlp.runtime.engine import Int8Engine
 from metaphor_allennlp.runtime.packed import Arrays
 from metaphor_allennlp.storage import cache_folder, using_cache, written_whole
@@ -46,6 +46,16 @@ def built_engine(path: Path, builder: "Builder") -> Int8Engine:
             if not (engine := stored_engine(path)):
                 raise OSError("what was written cannot be read back")
         return engine
+
+
+def packed_engine(file: str) -> Int8Engine | None:
+    """None if only torch can run that packed model on this machine."""
+    from metaphor_allennlp.runtime.building import builder_for
+
+    with suppress(backend.FastPathError):
+        if builder := builder_for(packed.load(file)):
+            return built_engine(entry(file, None), builder)
+    return None
 
 
 def read(path: Path) -> Arrays | None:

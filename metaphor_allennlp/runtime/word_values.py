@@ -8,6 +8,8 @@ from metaphor_allennlp.corpora import domains
 
 Columns = dict[str, list[Any]]
 
+LOGITS = "logits"  # Among a tagger's outputs, that of its own score.
+
 
 def sigmoid(logits: numpy.ndarray) -> numpy.ndarray:
     return numpy.exp(-numpy.logaddexp(0, -logits))

@@ -14,13 +14,16 @@ from allennlp.models import Model
 
 from metaphor_allennlp import loading
 from metaphor_allennlp.corpora import domains
+from metaphor_allennlp.corpora.sentence import Sentence, Target
 from metaphor_allennlp.data.mixture import ANY_WORD, Given
 from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.experiments import configs, runs
 from metaphor_allennlp.models import contrast_tagger, value_losses
+from metaphor_allennlp.models.teacher import Teacher
+from metaphor_allennlp.modules.head_fit import regression, with_words_inferred
 from metaphor_allennlp.modules.word_values import Domain
 from metaphor_allennlp.packing import archives
-from metaphor_allennlp.runtime import packed, word_values
+from metaphor_allennlp.runtime import packed, store, word_values
 from metaphor_allennlp.runtime.engine import Int8Engine
 
 WORDS = ["The", "tax", "bit", "us", "."]
@@ -43,7 +46,7 @@ def folder(tmp_path_factory):
 
 
 def recipe(name, encoder, folder, sources):
-    config = tiny.config(f"costly/{name}", encoder)
+    config = tiny.config(f"shipped/{name}", encoder)
     config |= dict.fromkeys(configs.DATA_KEYS.values()) | {"evaluate_on_test": False}
     config["train_data_path"] = str(folder / "main.jsonl")
     config["dataset_reader"]["mixed_in"] = [
@@ -101,19 +104,86 @@ def test_the_fast_path_gives_the_values_that_torch_does(teacher):
 
 
 def test_a_pupil_learns_every_head_from_its_teachers(teacher, roberta, folder):
-    config = recipe("large", roberta, folder, [{"text": "notes.txt"}])
+    config = recipe("base", roberta, folder, [{"text": "notes.txt"}])
     config["model"]["teacher"] = {"pretrained_file": [str(teacher)] * 2, "share": 1}
     config["model"]["word_values"]["novelty"]["of_metaphors"] = False
     runs.train(config, folder / "pupil")
     check_what_was_learned(columns(folder / "pupil"))
 
 
-@pytest.mark.parametrize("name", ["mini", "small", "multilingual", "teacher"])
-def test_the_other_recipes_build(name, roberta):
-    params = Params(tiny.config(f"costly/{name}", roberta))
+def test_a_head_is_averaged_over_the_teachers_that_have_it(teacher, tagger, tmp_path):
+    packed.save(archives.pack(archives.load(tagger)), plain := tmp_path / "plain.safetensors")
+
+    def taught(*files):
+        made = Teacher(list(map(str, files)))
+        made.read_training_data([["It", "hurt"], WORDS], torch.device("cpu"), None)
+        return made.outputs([WORDS], torch.device("cpu"))
+
+    one, other, both = taught(teacher), taught(plain), taught(plain, teacher)
+    assert one["logits"][:, 0].sigmoid() == pytest.approx(columns(teacher)["scores"], abs=0.08)
+    assert both["logits"] == pytest.approx((one["logits"] + other["logits"]) / 2, abs=0.01)
+    assert "pos" not in other and torch.equal(both["pos"], one["pos"])
+
+
+def test_a_teacher_runs_on_torch_where_the_fast_path_cannot(teacher, monkeypatch):
+    monkeypatch.setattr(store, "packed_engine", lambda file: None)
+    made, words = Teacher(str(teacher)), WORDS[1:]  # No other test has cached these.
+    made.read_training_data([words], torch.device("cpu"), None)
+    found = made.outputs([words], torch.device("cpu"))["logits"][:, 0].sigmoid()
+    exact = loading.LoadedModel(loading.Source(teacher, precision="float32"))([words], False)
+    assert found == pytest.approx(exact[0]["scores"], abs=0.005)
+
+
+def test_a_fitted_head_learns_with_no_step_of_training(roberta, folder):
+    config = recipe("base", roberta, folder, [])
+    config["trainer"]["num_epochs"] = 1
+    fit = {"data": str(folder / "rated.csv"), "penalty": 0.01}
+    config["model"]["word_values"]["novelty"]["fit"] = fit
+    runs.train(config, folder / "fitted")
+    for precision in ("float32", "auto"):
+        found = columns(folder / "fitted", precision)["novelty"]
+        assert found[1:3] == pytest.approx([-0.5, 0.75], abs=0.05)
+
+
+def test_a_regression_takes_inputs_on_any_scale():
+    torch.manual_seed(0)
+    x = torch.randn(200, 2) * torch.tensor([50, 0.1]) + 7
+    y = x @ torch.tensor([[0.02], [-10.0]]) + 3
+    layer = regression(x, y, torch.nn.functional.mse_loss, 1e-6)
+    assert layer.weight[0].tolist() == pytest.approx([0.02, -10], rel=0.01)
+    assert layer(x) == pytest.approx(y, abs=0.02)
+
+
+def test_a_domain_with_no_word_is_fitted_to_the_word_most_like_its_targets():
+    vectors = {"the": [0, 0], "tax": [-1, -1], "war": [3, 0], "siege": [2.5, 0.2]}
+    vectors |= {"flu": [0, 3], "plague": [0.2, 2.5]}
+
+    def alone(sentences):
+        return torch.tensor([vectors[word] for each in sentences for word in each]).float()
+
+    named = [
+        Sentence(("the", "tax", word), (Target(2, 1, domain=domain),), domain=domain)
+        for word, domain in (("war", "WAR"), ("flu", "DISEASE"))
+    ]
+    unnamed = [Sentence(("tax", "siege", "plague"), (), domain=d) for d in ("WAR", "DISEASE")]
+    found = with_words_inferred(named + unnamed, Domain(2), alone)
+    assert [row.targets[0].index for row in found] == [2, 2, 1, 2]
+    with pytest.raises(ConfigurationError, match="some rows must name their word"):
+        with_words_inferred(unnamed, Domain(2), alone)
+
+
+@pytest.mark.parametrize(
+    "path",
+    sorted(configs.SHIPPED.glob("[fs]*/*.jsonnet")),
+    ids=lambda p: f"{p.parent.name}/{p.stem}",
+)
+def test_each_head_of_a_shipped_recipe_has_one_source(path, roberta):
+    params = Params(tiny.config(f"{path.parent.name}/{path.stem}", roberta))
     model = Model.from_params(params["model"], vocab=Vocabulary())
     sources = DatasetReader.from_params(params["dataset_reader"])._sources
-    assert {source.to for source in sources} - {"label"} == set(model.word_values)
+    heads = configs.read_config(path)["model"]["word_values"]
+    fitted = {name for name, head in heads.items() if head.get("fit")}
+    assert {source.to for source in sources} - {"label"} == set(model.word_values) - fitted
 
 
 def read(folder, *sources):
@@ -136,6 +206,9 @@ def test_sources_share_a_sentence_and_repeat_it(folder):
         ("The tax bit us .", [0] * 5, {"strict": {1: 1, 2: 0}}),
         ("the tax bit us", [0, 0, 1, 0], {}),
         ("A dog bit me .", [0] * 5, {}),
+    ]
+    assert read(folder, {"data": strict, "to": "strict", "around": 0})[1:] == [
+        ("tax bit", [0, 0], {"strict": {0: 1, 1: 0}})
     ]
     with pytest.raises(MetaphorError, match="strict.csv: has no values for the head novelty"):
         read(folder, {"data": strict, "to": "novelty"})

@@ -1,0 +1,116 @@
+"""Fits a further head to the trained encoder, which takes one pass and no steps of training."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import torch
+from allennlp.common import FromParams
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import lazy_groups_of
+from torch.nn import functional
+
+from metaphor_allennlp.corpora.sentence import Sentence, Target, around_targets
+from metaphor_allennlp.data.mixture import ANY_WORD, Source
+from metaphor_allennlp.runtime.pieces import cut
+from metaphor_allennlp.text.languages import language_named
+from metaphor_allennlp.text.normalising import without_mojibake
+
+Encode = Callable[[Sequence[Sequence[str]]], torch.Tensor]  # Sentences to a vector for each word.
+Losses = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
+
+_STEPS = 60
+_PLACING_PENALTY = 0.001
+
+
+class HeadFit(FromParams):
+    """A regression on `data`, with `penalty` on the squared weights of its standardised inputs.
+
+    `around` and `every` save time, as in a mixture's sources.
+    """
+
+    def __init__(
+        self, data: str, penalty: float, around: int | None = None, every: int = 1
+    ) -> None:
+        if penalty <= 0:
+            raise ConfigurationError(f"the penalty must be over 0, not {penalty}")
+        self._data, self._penalty, self._around, self._every = data, penalty, around, every
+
+    def apply(self, name: str, head: Any, in_context: Encode, alone: Encode) -> None:
+        source = Source(self._data, to=name, every=self._every)
+        rows = source.read(language_named())
+        if any(ANY_WORD in source.values(row) for row in rows):
+            rows = with_words_inferred(rows, head, alone)
+        if self._around is not None:
+            rows = [around_targets(row, self._around) for row in rows]
+        inputs = []
+        wanted: list[Any] = []
+        for batch in lazy_groups_of(sorted(filter(source.values, rows), key=_length), 128):
+            words = [list(map(without_mojibake, row.words)) for row in batch]
+            vectors = head.inputs(in_context(words), alone(words))
+            for each, values in zip(cut(vectors, words), map(source.values, batch), strict=True):
+                inputs.append(each[list(values)])
+                wanted += values.values()
+        x = torch.cat(inputs)
+        fitted = regression(x, head.targets(wanted).to(x), head.losses, self._penalty)
+        head.linear.load_state_dict(fitted.state_dict())
+
+
+def _length(row: Sentence) -> int:
+    return len(row.words)
+
+
+def with_words_inferred(rows: list[Sentence], head: Any, alone: Encode) -> list[Sentence]:
+    """A row with a domain and no word gets the word that looks most like a target from that domain.
+
+    Both likenesses are of words alone, and are learnt from the rows that do name their word.
+    """
+    vocabulary = {word: n for n, word in enumerate(dict.fromkeys(chain(*(r.words for r in rows))))}
+    vectors = torch.cat([alone([batch]) for batch in lazy_groups_of(vocabulary, 4096)])
+    named = [row for row in rows if row.targets]
+    if not named:
+        raise ConfigurationError("to fit a domain, some rows must name their word")
+    targets = [(vocabulary[r.words[t.index]], t.domain) for r in named for t in r.targets]
+    numbers, domains = map(list, zip(*targets, strict=True))
+    of_domain = regression(
+        vectors[numbers], head.targets(domains).to(vectors), head.losses, _PLACING_PENALTY
+    )
+    uses, as_target = (
+        torch.tensor(each).bincount(minlength=len(vocabulary)).to(vectors)
+        for each in ([vocabulary[word] for row in named for word in row.words], numbers)
+    )
+    shares = (as_target / uses)[uses > 0].unsqueeze(1)
+    is_target = regression(
+        vectors[uses > 0], shares, functional.binary_cross_entropy_with_logits, _PLACING_PENALTY
+    )
+    likeness = functional.logsigmoid(is_target(vectors)) + of_domain(vectors).log_softmax(1)
+
+    def inferred(row: Sentence) -> Sentence:
+        fits = likeness[[vocabulary[word] for word in row.words], head.labels.index(row.domain)]
+        return replace(row, targets=(Target(int(fits.argmax()), 1, domain=row.domain),))
+
+    return [row if row.targets else inferred(row) for row in rows]
+
+
+def regression(x: torch.Tensor, y: torch.Tensor, losses: Losses, penalty: float) -> torch.nn.Linear:
+    """The layer that it returns takes inputs as they are, not standardised."""
+    mean, scale = x.mean(0), x.std(0, correction=0).clamp(min=1e-2)
+    x = (x - mean) / scale
+    layer = torch.nn.Linear(x.size(1), y.size(1), device=x.device)
+    for each in layer.parameters():
+        torch.nn.init.zeros_(each)
+    optimizer = torch.optim.LBFGS(
+        layer.parameters(), max_iter=_STEPS, history_size=20, line_search_fn="strong_wolfe"
+    )
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        total = losses(layer(x), y).mean() + penalty * layer.weight.square().sum()
+        total.backward()
+        return total
+
+    optimizer.step(loss)
+    weight = layer.requires_grad_(False).weight / scale
+    layer.load_state_dict({"weight": weight, "bias": layer.bias - weight @ mean})
+    return layer
