@@ -8,7 +8,8 @@ from metaphor_allennlp.storage import RESOURCES
 
 ARCHIVE = "model.tar.gz"
 PACKED = ".safetensors"
-SHIPPED = ("mini", "small", "base", "large")
+MULTILINGUAL = "multilingual"
+SHIPPED = ("mini", "small", "base", "large", MULTILINGUAL)
 EARLIER = {"base": "base-1"}  # Released models whose successors have another shape.
 
 

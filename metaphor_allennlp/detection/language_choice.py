@@ -2,12 +2,12 @@
 
 import re
 
-from metaphor_allennlp.errors import MetaphorError, warn
+from metaphor_allennlp.errors import warn
+from metaphor_allennlp.model_files import MULTILINGUAL
+from metaphor_allennlp.runtime import packed
 from metaphor_allennlp.text.identifying import identify
-from metaphor_allennlp.text.languages import DEFAULT, Language, language_named
-from metaphor_allennlp.traits import Traits
-
-_TRAIN_ONE = "no shipped model does, so train one, as training_config/tagger_cometa.jsonnet shows"
+from metaphor_allennlp.text.languages import Language, language_named
+from metaphor_allennlp.traits import Traits, traits_of
 
 
 class LanguageChoice:
@@ -37,10 +37,7 @@ class LanguageChoice:
         if (file, language.code) not in self._warned:
             self._warned.add((file, language.code))
             self._warn(language, name)
-        try:
-            return self._usable(language)
-        except MetaphorError:  # No package would make this model's marks worth having.
-            return language.with_plain_rules()
+        return language.with_any_rules()  # No package would make this model's marks worth having.
 
     def _usable(self, language: Language) -> Language:
         if self._word_rules:
@@ -48,8 +45,15 @@ class LanguageChoice:
         return language
 
     def _warn(self, language: Language, name: str) -> None:
-        advice = "use --model base" if language.code == DEFAULT else _TRAIN_ONE
         warn(
             f"{name}: is in {language.name} ({language.code}), which this model does not know, so "
-            f"its marks mean little; {advice}"
+            f"its marks mean little; {_advice(language)}"
         )
+
+
+def _advice(language: Language) -> str:
+    if language.is_english:
+        return "use --model base"
+    if language.code in traits_of(packed.load(MULTILINGUAL).config).languages:
+        return f"use --model {MULTILINGUAL}"
+    return "no shipped model does, so train one, as training_config/tagger_cometa.jsonnet shows"

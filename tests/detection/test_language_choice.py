@@ -44,8 +44,13 @@ def test_each_file_in_another_language_gets_one_line(detect):
     status, found, (spanish, russian, japanese) = detect(fake.ENGLISH, texts)
     assert (status, found) == (0, list(texts))
     assert spanish.startswith("warning: es: is in Spanish (es)")
-    assert spanish.endswith("training_config/tagger_cometa.jsonnet shows")
+    assert spanish.endswith("use --model multilingual")
     assert "ru: is in Russian" in russian and "ja: is in Japanese" in japanese
+
+
+def test_a_language_that_no_model_knows_is_told_how_to_get_one(detect):
+    (line,) = detect(fake.ENGLISH, {"a": "Il-baħar."}, "--language", "mt")[2]
+    assert line.endswith("training_config/tagger_cometa.jsonnet shows")
 
 
 @pytest.mark.parametrize(

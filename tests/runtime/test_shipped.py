@@ -14,8 +14,9 @@ from metaphor_allennlp.errors import DataUnavailableError
 from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.packing.archives import opened_model
 from metaphor_allennlp.runtime import packed
+from metaphor_allennlp.traits import traits_of
 
-CONFIGS = {"mini": "shipped/mini", "base": "shipped/base", "base-1": "base"}
+CONFIGS = {n: f"shipped/{n}" for n in ("mini", "base", "multilingual")} | {"base-1": "base"}
 
 
 @pytest.mark.parametrize("name", [*model_files.SHIPPED, *model_files.EARLIER.values()])
@@ -37,6 +38,14 @@ def test_mini_is_whole_in_the_package_and_says_all_of_a_word(monkeypatch):
     assert (values["cancer"]["domain"], values["cancer"]["domain_family"]) == ("DISEASE", "health")
     assert -1 <= values["cancer"]["novelty"] <= 1
     assert values["in"]["domain"] is values["in"]["novelty"] is None
+
+
+def test_multilingual_is_broad_by_default_and_claims_no_value_that_was_not_measured():
+    traits = traits_of(packed.load("multilingual").config)
+    assert next(iter(traits.schemes)) == "broad"
+    assert traits.schemes == {"broad": 0.5, "komet": 0.4, "strict": 0.5}
+    assert {"en", "es", "ru", "sl", "de", "ja"} <= set(traits.languages)
+    assert not traits.values
 
 
 def test_the_shipped_regressors_are_small():
