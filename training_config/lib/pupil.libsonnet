@@ -1,5 +1,5 @@
 // Goes on from a packed model of the same shape, and learns what several models say together, of
-// VUA and of text that has no labels.
+// VUA and of text that has no labels. Give it that model's `model_name` and `adapter_rank` too.
 (import 'shipped.libsonnet') + (import 'values.libsonnet') {
   start:: error 'set start:: to a packed model, such as "base"',
   teachers:: error 'set teachers:: to a list of packed models',
@@ -24,6 +24,6 @@
     basic_meaning+: { layer: 0 },  // So a word that is new to the model costs no more than another.
     teacher: { pretrained_file: $.teachers, share: 0.8 },
     word_values+: { lcc+: { weight: 0.05 } },
-    description: { pretrained_file: 'lancaster', penalty: 0.1, own_share: 0.3 },
+    description: { pretrained_file: 'lancaster', layer: 6, penalty: 0.1, own_share: 0.3 },
   },
 }

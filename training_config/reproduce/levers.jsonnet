@@ -13,6 +13,7 @@ t.table('What each option is worth, on dev data', [
     added('metaphors weighted 3, not 1.5', 'lever_weight'),
     added('a moving average of the weights', 'lever_average'),
     t.pair("`large` as a teacher, on VUA-20's text", 'lever_vua20', 'lever_teacher', dev),
+    t.pair('`small`, with one more epoch as a pupil', 'small', 'lever_pupil', dev),
   ]),
   t.scores(
     [

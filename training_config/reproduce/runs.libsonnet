@@ -57,15 +57,13 @@ local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trof
     pos: 'vua18/test',
   },
 };
-local multilingual = import '../costly/multilingual.jsonnet';
 local by_head = {
   'cometa/test': 'strict',
   'meta4xnli-es/dev': 'strict',
   'meta4xnli-en/dev': 'strict',
   'komet/test': 'komet',
-  'lcc-es/dev': 'lcc',
-  'lcc-ru/dev': 'lcc',
 };
+local not_vua = std.objectFields(by_head) + ['lcc-es/dev', 'lcc-ru/dev'];
 local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test'], std.range(13, 17));
 local sgnn = import '../sgnn.jsonnet';
 local tuned = import '../bilstm_ve_vua_tuned.jsonnet';
@@ -81,6 +79,17 @@ local lora = import '../embodiedbert_tagger_lora.jsonnet';
 // One change to a cheap stand-in for `base`: one epoch, on an encoder of half the depth.
 local stand_in = lora { model_name:: input.distilroberta_base, epochs:: 1, validation_data_path: null };
 local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
+
+// A pupil, with no model that saw the dev sentences, and nothing fitted afterwards.
+local pupil = trained((import '../lib/pupil.libsonnet') {
+  start:: 'small',
+  model_name:: input.distilroberta_base,
+  final:: false,
+  teachers:: ['large', 'small'],
+  thinning:: 2,
+  validation_data_path: null,
+  model+: { encoder+: { adapter_rank: 48 }, description: null, word_values+: { novelty:: null, domain:: null } },
+}, 8, ['vua18/dev-clean']);
 
 {
   rate_points:: [
@@ -146,13 +155,15 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   base_1: labels_only { model: 'base-1', minutes: 3, values: in_context },
   base: english('base', 5),
   large: labels_only { model: 'large', minutes: 12 },
-  multilingual: trained(multilingual, 300, ['vua18/test', 'vua20/test'] + std.objectFields(by_head)) {
+  multilingual: scored(['vua18/test', 'vua20/test'] + not_vua) {
+    model: 'multilingual',
+    minutes: 6,
     heads: by_head,
     baselines: { 'vua18/test': 'vua20/train-full', 'vua20/test': 'vua20/train-full' }
-               + { [data]: std.split(data, '/')[0] + '/train' for data in std.objectFields(by_head) },
+               + { [data]: std.split(data, '/')[0] + '/train' for data in not_vua },
   },
-  multilingual_no_slovene: trained(multilingual { slovene:: false }, 250, ['komet/test']),
-  tagger_cometa: trained(import '../tagger_cometa.jsonnet', 25, ['cometa/dev', 'cometa/test']),
+  multilingual_no_slovene: trained((import '../shipped/multilingual.jsonnet') { slovene:: false }, 40, ['komet/test']),
+  tagger_cometa: trained(import '../tagger_cometa.jsonnet', 15, ['cometa/dev', 'cometa/test']),
 
   lever_none: lever({}),
   lever_stretch: lever({ dataset_reader+: { leave_out: {} } }),
@@ -167,6 +178,7 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   lever_weight: lever({ model+: { metaphor_weight: 3 } }),
   lever_average: lever({ trainer+: { moving_average: { type: 'exponential', decay: 0.98 } } }),
   lever_teacher: lever({ train_data_path: 'vua20/train', model+: { teacher: { pretrained_file: 'large' } } }),
+  lever_pupil: pupil,
 } + {
   [name]: on_mohx(ablations[name])
   for name in std.objectFields(ablations)
