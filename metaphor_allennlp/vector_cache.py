@@ -12,6 +12,13 @@ from metaphor_allennlp.storage import cache_folder, using_cache
 _DEFAULT_GIGABYTES = "5"
 
 
+class SharedStore(diskcache.Cache):
+    """A cache that can be opened while another run writes to it."""
+
+    def drop_tag_index(self) -> None:
+        """We make none. This is the one step of opening that would not wait for another's lock."""
+
+
 class VectorCache:
     """Past `$METAPHOR_CACHE_GB`, the oldest entries go.
 
@@ -27,7 +34,7 @@ class VectorCache:
         except (ValueError, OverflowError) as error:
             raise MetaphorError(f"METAPHOR_CACHE_GB must be a number, not {gigabytes!r}") from error
         with using_cache(self._folder):
-            self._store = diskcache.Cache(
+            self._store = SharedStore(
                 str(self._folder),
                 size_limit=limit,
                 disk_min_file_size=1 << 29,

@@ -1,6 +1,7 @@
 import sqlite3
 import subprocess
 import sys
+import threading
 
 import diskcache
 import numpy
@@ -22,6 +23,26 @@ def test_a_damaged_entry_counts_as_missing(empty_cache):
     with sqlite3.connect(empty_cache / "encodings" / "cache.db") as database:
         database.execute("UPDATE Cache SET value = substr(value, 1, 12)")
     assert cache.get("key") is None
+
+
+def test_opening_waits_for_another_run_that_is_writing(empty_cache, monkeypatch):
+    """The other run takes the lock after each step that makes a table, an index or a trigger."""
+    VectorCache().put({"key": numpy.ones(8)})
+    path, patient = empty_cache / "encodings" / "cache.db", diskcache.Cache._sql_retry.fget
+
+    def interrupted(cache):
+        def execute(statement, *values):
+            cursor = patient(cache)(statement, *values)
+            if statement.startswith("CREATE"):
+                other = sqlite3.connect(path, check_same_thread=False)
+                other.execute("BEGIN EXCLUSIVE")
+                threading.Timer(0.05, other.close).start()
+            return cursor
+
+        return execute
+
+    monkeypatch.setattr(diskcache.Cache, "_sql_retry", property(interrupted))
+    assert VectorCache().get("key").tolist() == [1] * 8
 
 
 WRITER = """

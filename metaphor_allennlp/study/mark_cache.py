@@ -4,12 +4,12 @@ import json
 import zlib
 from typing import Any
 
-import diskcache
 import numpy as np
 
 from metaphor_allennlp.detection.word_table import WordTable, shared, text_checksum
 from metaphor_allennlp.storage import cache_folder, format_stamp, using_cache
 from metaphor_allennlp.text.documents import Document
+from metaphor_allennlp.vector_cache import SharedStore
 
 _LIMIT = 2 * 10**9  # In bytes. Past it, the oldest entries go.
 _PLAIN = ("language", "scheme", "threshold")
@@ -26,7 +26,7 @@ class MarkCache:
         self._model, self._folder = model, cache_folder() / "marks"
         self._settings = json.dumps([format_stamp("marks"), model["checksum"], settings])
         with using_cache(self._folder):
-            self._store = diskcache.Cache(
+            self._store = SharedStore(
                 str(self._folder), size_limit=_LIMIT, sqlite_journal_mode="truncate"
             )
 
