@@ -3,7 +3,7 @@
   language:: 'es',
   model_name:: (import 'lib/inputs.libsonnet').xlm_roberta_base,
   contrasts:: ['spv', 'mip'],  // The sensorimotor regressors are for English.
-  epochs:: 4,
+  epochs:: 3,
   learning_rate:: 7e-4,
 
   train_data_path: 'cometa/train',

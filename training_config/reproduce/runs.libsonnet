@@ -163,7 +163,7 @@ local pupil = trained((import '../lib/pupil.libsonnet') {
                + { [data]: std.split(data, '/')[0] + '/train' for data in not_vua },
   },
   multilingual_no_slovene: trained((import '../shipped/multilingual.jsonnet') { slovene:: false }, 40, ['komet/test']),
-  tagger_cometa: trained(import '../tagger_cometa.jsonnet', 15, ['cometa/dev', 'cometa/test']),
+  tagger_cometa: trained(import '../tagger_cometa.jsonnet', 12, ['cometa/dev', 'cometa/test']),
 
   lever_none: lever({}),
   lever_stretch: lever({ dataset_reader+: { leave_out: {} } }),
