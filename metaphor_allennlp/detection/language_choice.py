@@ -1,6 +1,7 @@
 """Decides each document's language, and warns of one that the model does not know."""
 
 import re
+from functools import cache
 
 from metaphor_allennlp.errors import warn
 from metaphor_allennlp.model_files import MULTILINGUAL
@@ -51,9 +52,14 @@ class LanguageChoice:
         )
 
 
+@cache
+def _multilingual_languages() -> list[str]:
+    return traits_of(packed.load(MULTILINGUAL).config).languages
+
+
 def _advice(language: Language) -> str:
     if language.is_english:
         return "use --model base"
-    if language.code in traits_of(packed.load(MULTILINGUAL).config).languages:
+    if language.code in _multilingual_languages():
         return f"use --model {MULTILINGUAL}"
     return "no shipped model does, so train one, as training_config/tagger_cometa.jsonnet shows"
