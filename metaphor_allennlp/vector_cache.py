@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from typing import Any
 
 import diskcache
 import numpy
@@ -14,6 +15,10 @@ _DEFAULT_GIGABYTES = "5"
 
 class SharedStore(diskcache.Cache):
     """A cache that can be opened while another run writes to it."""
+
+    def __init__(self, *args: Any, **settings: Any) -> None:
+        # WAL is unsafe on a network file system.
+        super().__init__(*args, sqlite_journal_mode="truncate", **settings)
 
     def drop_tag_index(self) -> None:
         """We make none. This is the one step of opening that would not wait for another's lock."""
@@ -38,7 +43,6 @@ class VectorCache:
                 str(self._folder),
                 size_limit=limit,
                 disk_min_file_size=1 << 29,
-                sqlite_journal_mode="truncate",  # WAL is unsafe on a network file system.
                 sqlite_mmap_size=0,
                 sqlite_cache_size=256,
             )

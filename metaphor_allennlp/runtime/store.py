@@ -53,8 +53,10 @@ def packed_engine(file: str) -> Int8Engine | None:
     from metaphor_allennlp.runtime.building import builder_for
 
     with suppress(backend.FastPathError):
+        if engine := stored_engine(path := entry(file, None)):
+            return engine
         if builder := builder_for(packed.load(file)):
-            return built_engine(entry(file, None), builder)
+            return built_engine(path, builder)
     return None
 
 

@@ -26,9 +26,7 @@ class MarkCache:
         self._model, self._folder = model, cache_folder() / "marks"
         self._settings = json.dumps([format_stamp("marks"), model["checksum"], settings])
         with using_cache(self._folder):
-            self._store = SharedStore(
-                str(self._folder), size_limit=_LIMIT, sqlite_journal_mode="truncate"
-            )
+            self._store = SharedStore(str(self._folder), size_limit=_LIMIT)
 
     def get(self, document: Document) -> WordTable | None:
         text = "".join(document.text)
