@@ -16,8 +16,9 @@ train: install
 	$(BIN)/allennlp train training_config/bilstm_ve.jsonnet
 
 # Two processes with one thread each: more threads than cores would stall torch.
+# The files go in the order of their names, since xdist would leave the slowest for last.
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 # These two need uv. NEWEST is the newest Python for which every dependency has wheels.
 NEWEST ?= 3.15
