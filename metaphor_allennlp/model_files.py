@@ -10,7 +10,7 @@ ARCHIVE = "model.tar.gz"
 PACKED = ".safetensors"
 MULTILINGUAL = "multilingual"
 SHIPPED = ("mini", "small", "base", "large", MULTILINGUAL)
-EARLIER = {"base": "base-1"}  # Released models whose successors have another shape.
+EARLIER = {name: f"{name}-1" for name in ("small", "base", "large")}  # The first release's.
 
 
 def locate(model: str | Path) -> Path:

@@ -15,7 +15,7 @@ from metaphor_allennlp import MetaphorError, storage
 from metaphor_allennlp.lexicons import regressor_weights
 from metaphor_allennlp.lexicons.visibility import VisibilityTable
 from metaphor_allennlp.modules.sensorimotor import Projection
-from metaphor_allennlp.runtime import store
+from metaphor_allennlp.runtime import packed, store
 
 RELEASED = FIXTURES / "released" / "v1"
 MODELS = sorted(path.stem for path in RELEASED.glob("*.jsonl") if path.stem != "input")
@@ -60,6 +60,20 @@ def test_a_packed_model_gives_the_predictions_of_its_archive(allennlp):
 )
 def test_regressors_that_packed_models_name_never_change(name, digest):
     content = (storage.RESOURCES / f"regressors-{name}.npz").read_bytes()
+    assert hashlib.sha256(content).hexdigest().startswith(digest)
+
+
+@pytest.mark.parametrize(
+    ("name", "digest"),
+    [
+        ("small-1", "9cba87070a90e5e3"),
+        ("base-1", "d4dc0d2b16e643ea"),
+        ("large-1", "4e2eb8b585d9ca78"),
+    ],
+)
+def test_the_weights_of_a_released_model_never_change(name, digest):
+    weights = packed.load(name).weights
+    content = b"".join(weights[key].tobytes() for key in sorted(weights))
     assert hashlib.sha256(content).hexdigest().startswith(digest)
 
 

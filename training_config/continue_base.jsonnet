@@ -13,6 +13,7 @@
     shape_from_file: true,
     metaphor_weight: 1,
     teacher: { itself: true, share: 0.88 },
+    word_values+: { novelty+: { fit:: null }, domain+: { fit:: null } },
     description+: { pretrained_file: null },
   },
   trainer+: {

@@ -1,4 +1,4 @@
-// The shipped model `large`. For a word alone, roberta-large's last layer says little about its
+// The model `large-1`. For a word alone, roberta-large's last layer says little about its
 // meaning. So basic meanings come from layer 0, and there are no sensorimotor regressors.
 (import 'lib/shipped.libsonnet') {
   model_name:: (import 'lib/inputs.libsonnet').roberta_large,

@@ -16,15 +16,30 @@ from metaphor_allennlp.packing.archives import opened_model
 from metaphor_allennlp.runtime import packed
 from metaphor_allennlp.traits import traits_of
 
-CONFIGS = {n: f"shipped/{n}" for n in ("mini", "base", "multilingual")} | {"base-1": "base"}
+ENGLISH = ("mini", "small", "base", "large")
 
 
-@pytest.mark.parametrize("name", [*model_files.SHIPPED, *model_files.EARLIER.values()])
+@pytest.mark.parametrize("name", model_files.SHIPPED)
 def test_a_shipped_model_is_small_and_comes_from_its_config(name):
-    assert model_files.locate(name).stat().st_size <= 10_000_000
-    assert packed.load(name).ranges
-    config = configs.SHIPPED / f"{CONFIGS.get(name, name)}.jsonnet"
-    assert packed.load(name).config == configs.read_config(config)
+    assert model_files.locate(name).stat().st_size <= 11_500_000
+    stored = packed.load(name)
+    assert stored.ranges
+    assert stored.config == configs.read_config(configs.SHIPPED / f"shipped/{name}.jsonnet")
+
+
+@pytest.mark.parametrize(("then", "now"), model_files.EARLIER.items())
+def test_an_earlier_model_comes_from_its_config_and_its_earlier_teacher(then, now):
+    stored = packed.load(now)
+    assert stored.ranges
+    if teacher := stored.config["model"].get("teacher"):
+        teacher["pretrained_file"] = model_files.EARLIER[teacher["pretrained_file"]]
+    assert stored.config == configs.read_config(configs.SHIPPED / f"{then}.jsonnet")
+
+
+@pytest.mark.parametrize("name", ENGLISH)
+def test_each_english_model_gives_every_value(name):
+    values = traits_of(packed.load(name).config).values
+    assert {"pos", "novelty", "domain", "domain_family"} <= values.keys()
 
 
 def test_mini_is_whole_in_the_package_and_says_all_of_a_word(monkeypatch):

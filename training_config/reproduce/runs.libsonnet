@@ -82,10 +82,10 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
 
 // A pupil, with no model that saw the dev sentences, and nothing fitted afterwards.
 local pupil = trained((import '../lib/pupil.libsonnet') {
-  start:: 'small',
+  start:: 'small-1',
   model_name:: input.distilroberta_base,
   final:: false,
-  teachers:: ['large', 'small'],
+  teachers:: ['large-1', 'small-1'],
   thinning:: 2,
   validation_data_path: null,
   model+: { encoder+: { adapter_rank: 48 }, description: null, word_values+: { novelty:: null, domain:: null } },
@@ -151,10 +151,12 @@ local pupil = trained((import '../lib/pupil.libsonnet') {
   basicbert: trained((import '../basicbert.jsonnet') { epochs:: 1 }, 10, ['vua-verb/test']),
 
   mini: english('mini', 2),
-  small: labels_only { model: 'small', minutes: 2 },
-  base_1: labels_only { model: 'base-1', minutes: 3, values: in_context },
+  small: english('small', 3),
   base: english('base', 5),
-  large: labels_only { model: 'large', minutes: 12 },
+  large: english('large', 15),
+  small_1: labels_only { model: 'small-1', minutes: 2 },
+  base_1: labels_only { model: 'base-1', minutes: 3, values: in_context },
+  large_1: labels_only { model: 'large-1', minutes: 12 },
   multilingual: scored(['vua18/test', 'vua20/test'] + not_vua) {
     model: 'multilingual',
     minutes: 6,
@@ -177,7 +179,7 @@ local pupil = trained((import '../lib/pupil.libsonnet') {
   lever_literal: lever({ basic_meaning:: 'literal_uses' }),
   lever_weight: lever({ model+: { metaphor_weight: 3 } }),
   lever_average: lever({ trainer+: { moving_average: { type: 'exponential', decay: 0.98 } } }),
-  lever_teacher: lever({ train_data_path: 'vua20/train', model+: { teacher: { pretrained_file: 'large' } } }),
+  lever_teacher: lever({ train_data_path: 'vua20/train', model+: { teacher: { pretrained_file: 'large-1' } } }),
   lever_pupil: pupil,
 } + {
   [name]: on_mohx(ablations[name])

@@ -1,7 +1,7 @@
 local t = import 'table.libsonnet';
 local share(name, value, key) = { name: name, path: ['values', value, key], interval: true };
 local r(name, value, key) = share(name, value, key) { raw: true, digits: 2 };
-local models = [t.ours('`mini`', 'mini'), t.ours('`base`', 'base')];
+local models = [t.ours('`%s`' % name, name) for name in ['mini', 'small', 'base', 'large']];
 
 t.table('What is said of a word', [
   t.scores(

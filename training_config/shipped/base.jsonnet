@@ -1,13 +1,8 @@
-// The shipped model `base`.
-(import '../lib/shipped.libsonnet') + (import '../lib/values.libsonnet') {
-  final:: true,
-  contrasts:: ['spv', 'mip'],
-
-  data_loader+: { batch_sampler+: { max_tokens: 768 } },
-  model+: {
-    encoder+: { adapter_rank: 16 },
-    basic_meaning+: { layer: 0 },  // So a word that is new to the model costs no more than another.
-    teacher: null,
-    description: { pretrained_file: 'lancaster', layer: 6, penalty: 0.1, own_share: 0.3 },
-  },
+// The shipped model `base`. It and the other English models have the same three teachers.
+// First train base_start, and export it to base_start.safetensors in the folder where you run this.
+(import '../lib/pupil.libsonnet') {
+  start:: 'base_start.safetensors',
+  teachers:: ['large-1', 'base_start.safetensors', 'small-1'],
+  thinning:: 2,
+  model+: { encoder+: { adapter_rank: 16 } },
 }

@@ -1,13 +1,12 @@
-// The shipped model `mini`, whose encoder is in the package too. It also learns `small`'s scores.
+// The shipped model `mini`, whose encoder is in the package too. It needs mini_start, exported likewise.
 (import 'base.jsonnet') {
+  start:: 'mini_start.safetensors',
   model_name:: (import '../lib/inputs.libsonnet').minilm,
   epochs:: 3,
   learning_rate:: 7e-4,
   model+: {
     encoder+: { adapter_rank: 64 },
     head+: { hidden_dim: 128 },
-    teacher: { pretrained_file: 'small', share: 0.5 },
-    word_values+: { domain+: { weight: 0.2 } },
-    description+: { layer: 5, penalty: 0.1, own_share: 0.5 },
+    description+: { layer: 5, own_share: 0.5 },
   },
 }
