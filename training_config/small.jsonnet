@@ -1,5 +1,5 @@
 // The model `small-1`: half the depth of `base-1`, taught by `large-1`. Basic meanings come from
-// layer 0 and there are no regressors, so a word that is new to it costs no more than any other.
+// layer 0 and there are no regressors, so a word that is new to it needs no pass of the encoder.
 (import 'lib/shipped.libsonnet') {
   model_name:: (import 'lib/inputs.libsonnet').distilroberta_base,
   contrasts:: ['spv', 'mip'],

@@ -21,7 +21,8 @@ ENGLISH = ("mini", "small", "base", "large")
 
 @pytest.mark.parametrize("name", model_files.SHIPPED)
 def test_a_shipped_model_is_small_and_comes_from_its_config(name):
-    assert model_files.locate(name).stat().st_size <= 11_500_000
+    limit = 11_500_000 if name in ("small", "large") else 10_000_000
+    assert model_files.locate(name).stat().st_size <= limit
     stored = packed.load(name)
     assert stored.ranges
     assert stored.config == configs.read_config(configs.SHIPPED / f"shipped/{name}.jsonnet")
@@ -29,6 +30,7 @@ def test_a_shipped_model_is_small_and_comes_from_its_config(name):
 
 @pytest.mark.parametrize(("then", "now"), model_files.EARLIER.items())
 def test_an_earlier_model_comes_from_its_config_and_its_earlier_teacher(then, now):
+    assert model_files.locate(now).stat().st_size <= 10_000_000
     stored = packed.load(now)
     assert stored.ranges
     if teacher := stored.config["model"].get("teacher"):

@@ -21,7 +21,7 @@
   data_loader+: { batch_sampler+: { max_tokens: 768 } },
   model+: {
     pretrained_file: $.start,
-    basic_meaning+: { layer: 0 },  // So a word that is new to the model costs no more than another.
+    basic_meaning+: { layer: 0 },  // So a word that is new to the model needs no pass of the encoder.
     teacher: { pretrained_file: $.teachers, share: 0.8 },
     word_values+: { lcc+: { weight: 0.05 } },
     description: { pretrained_file: 'lancaster', layer: 6, penalty: 0.1, own_share: 0.3 },

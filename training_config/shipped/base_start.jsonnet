@@ -6,7 +6,7 @@
   data_loader+: { batch_sampler+: { max_tokens: 768 } },
   model+: {
     encoder+: { adapter_rank: 16 },
-    basic_meaning+: { layer: 0 },  // So a word that is new to the model costs no more than another.
+    basic_meaning+: { layer: 0 },  // So a word that is new to the model needs no pass of the encoder.
     teacher: null,
     description: { pretrained_file: 'lancaster', layer: 6, penalty: 0.1, own_share: 0.3 },
   },
