@@ -79,7 +79,10 @@ CORPORA = {
         "vua18 with punctuation glued to the words, as MelBERT scores it",
         "Steen et al. 2010; split by Leong et al. 2018 and Gao et al. 2018; Choi et al. 2021",
         _VUA_TERMS,
-        {part: f"melbert/VUA18/{part}.tsv.gz" for part in ("train", "dev", "test")},
+        {
+            part: f"melbert/VUA18/{part.removesuffix('-clean')}.tsv.gz"
+            for part in ("train", "dev", "test", "dev-clean")
+        },
         ("vua_seq/VUA_seq_formatted_test.csv", VUA_HEADER),
     ),
     "vua20": Entry(

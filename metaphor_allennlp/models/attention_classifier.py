@@ -44,10 +44,11 @@ class AttentionClassifier(Classifier):
         metadata: Metadata,
         target_index: torch.Tensor,
         label: torch.Tensor | None = None,
+        weight: torch.Tensor | None = None,
     ) -> dict[str, Any]:
-        """`target_index` and `label` are (batch,), as are the `score` and `label` returned."""
+        """`target_index`, `label` and `weight` are (batch,), as are the `score` and `label` out."""
         mask = get_text_field_mask(tokens)
         encoded = self.encoder(self.input_dropout(self.text_field_embedder(tokens)), mask)
         weights = masked_softmax(self.attention(encoded).squeeze(-1), mask, memory_efficient=True)
         logits = self.output(self.feedforward(self.dropout(weighted_sum(encoded, weights))))
-        return self._output(logits.squeeze(-1), target_index, metadata, label)
+        return self._output(logits.squeeze(-1), target_index, metadata, label, weight)

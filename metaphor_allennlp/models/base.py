@@ -115,8 +115,9 @@ class Classifier(_Detector):
         target_index: torch.Tensor,
         metadata: Metadata,
         label: torch.Tensor | None,
+        weight: torch.Tensor | None = None,
     ) -> dict[str, Any]:
-        """Every tensor is (batch,)."""
+        """Every tensor is (batch,). `weight` multiplies a target's loss."""
         score = logits.detach().sigmoid()
         predicted = (score >= self._threshold).long()
         output = {
@@ -126,7 +127,8 @@ class Classifier(_Detector):
             "metadata": metadata,
         }
         if label is not None:
-            output["loss"] = self._loss(logits, label, torch.ones_like(logits))
+            weight = torch.ones_like(logits) if weight is None else weight
+            output["loss"] = self._loss(logits, label, weight) * weight.mean()
             self._scores(predicted, label)
         return output
 

@@ -71,8 +71,9 @@ class ContrastClassifier(Classifier):
         metadata: Metadata,
         target_index: torch.Tensor,
         label: torch.Tensor | None = None,
+        weight: torch.Tensor | None = None,
     ) -> dict[str, Any]:
-        """`target_index` and `label` are (batch,), as are the `score` and `label` returned."""
+        """`target_index`, `label` and `weight` are (batch,), as are the `score` and `label` out."""
         indexed = tokens["pieces"]
         sentences = pieces.unpadded(indexed["piece_ids"], indexed["piece_counts"])
         starts = torch.nn.functional.pad(indexed["piece_counts"].cumsum(1), (1, 0)).tolist()
@@ -88,7 +89,7 @@ class ContrastClassifier(Classifier):
         with self.sentence_encoder.autocast():
             logits = self.head(sentence, contextual, basic)
         meanings = {"contextual_vector": contextual.detach(), "basic_vector": basic.detach()}
-        return self._output(logits, target_index, metadata, label) | meanings
+        return self._output(logits, target_index, metadata, label, weight) | meanings
 
     def _marked_input(
         self, ids: list[int], starts: list[int], index: int, metadata: dict[str, Any]

@@ -1,6 +1,5 @@
 """Trains and scores one seed of a run."""
 
-import os
 import platform
 from itertools import islice
 from pathlib import Path
@@ -63,12 +62,7 @@ def _predicted(
         return configs.seeded(config, seed) | on_gpu
 
     if run.config is not None:
-        config = placed(run.config)
-        if run.starts_from:
-            first = workspace / f"{run.starts_from['name']}-seed{seed}"
-            runs.train_or_resume(placed(run.starts_from["config"]), first)
-            config["model"] = config["model"] | {"pretrained_file": os.path.relpath(first)}
-        result["metrics"] = _train(config, run.folds, folder)
+        result["metrics"] = _train(placed(run.config), run.folds, folder)
 
     result["scores"] = kept
     gold = {data: read_words(data) for data in run.score_on if data not in result["scores"]}
@@ -76,6 +70,8 @@ def _predicted(
     if run.folds is None and (run.score_on or run.probes or run.values):
         archive = archives.load(run.model or folder, cuda_index=gpu)
         result["probes"] = _probed(archive, run.probes)
+        if run.threshold_on:
+            result["threshold"] = _best_threshold(archive, run.threshold_on)
         heads, engine = run.heads, None
         if run.model and gpu < 0 and model_files.is_packed(run.model):
             engine = store.packed_engine(run.model)
@@ -96,7 +92,11 @@ def _predicted(
         elif data in heads:
             labels, more = _labels(_judged_by(archive, outputs, heads[data], words), data, words)
         else:
-            labels, more = _labels(list(islice(predicted, len(words))), data, words)
+            own_predictions = list(islice(predicted, len(words)))
+            labels, more = _labels(own_predictions, data, words)
+            if run.threshold_on:
+                more["at_own_threshold"] = report.scored(words, labels)
+                labels = _marks_at(result["threshold"]["value"], own_predictions)
         predictions.write_labels(results.labels_path(run, seed, data), words, labels)
         result["scores"][data] = _scored(run, data, words, labels) | more
     return result
@@ -120,11 +120,26 @@ def _judged_by(
 
 def _labels(found: list[Any], data: str, words: list[Word]) -> tuple[list[int], dict[str, Any]]:
     """Other thresholds are scored on dev data alone, so that none can be chosen on test data."""
-    by_threshold = {}
-    for threshold in _THRESHOLDS if "/dev" in data else ():
-        counts = bootstrap.counts_by_sentence(words, [int(f["score"] >= threshold) for f in found])
-        by_threshold[str(threshold)] = scores.from_counts(*counts.sum(0).tolist())["f1"]
+    tried = _THRESHOLDS if "/dev" in data else ()
+    by_threshold = {str(threshold): _f1_at(threshold, found, words) for threshold in tried}
     return [each["label"] for each in found], {"f1_by_threshold": by_threshold}
+
+
+def _best_threshold(archive: Archive, data: str) -> dict[str, Any]:
+    """Choose the threshold with the highest F1 on the data, in steps of 0.05."""
+    words = read_words(data)
+    found = predict_words(archive, words)
+    f1, threshold = max((_f1_at(step / 20, found, words), step / 20) for step in range(1, 20))
+    return {"value": threshold, "chosen_on": data, "f1": f1}
+
+
+def _marks_at(threshold: float, found: list[Any]) -> list[int]:
+    return [int(each["score"] >= threshold) for each in found]
+
+
+def _f1_at(threshold: float, found: list[Any], words: list[Word]) -> float:
+    counts = bootstrap.counts_by_sentence(words, _marks_at(threshold, found))
+    return scores.from_counts(*counts.sum(0).tolist())["f1"]
 
 
 def _scored(run: Run, data: str, words: list[Word], labels: list[int]) -> dict[str, Any]:

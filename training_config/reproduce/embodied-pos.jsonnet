@@ -5,9 +5,8 @@ t.table('EmbodiedBERT: VUA-18 by part of speech', [t.scores(
   [
     t.published('MelBERT', ['65.6', '72.6', '67.5', '75.2']),
     t.published('EmbodiedBERT', ['68.7', '72.7', '70.6', '76.1']),
-    t.ours('EmbodiedBERT, started from a one-pass tagger', 'embodiedbert_short'),
-    t.ours('EmbodiedBERT, a ninth of the steps', 'embodiedbert_third'),
-    t.ours('one-pass tagger, a ninth of the steps', 'tagger_third'),
+    t.ours('MelBERT', 'melbert'),
+    t.ours('EmbodiedBERT', 'embodiedbert'),
     t.ours('one-pass tagger', 'tagger'),
     t.ours('`base`', 'base'),
     t.ours('`large`', 'large'),

@@ -6,8 +6,8 @@ t.table("EmbodiedBERT: its values in context against people's", [t.scores(
     { name: 'Uses with a value outside 0 to 5', path: ['values', 'contextual', 'outside'] },
   ],
   [
-    t.baseline("the word's Lancaster norm", 'embodiedbert_short', ['baseline']),
-    t.ours('EmbodiedBERT, started from a one-pass tagger', 'embodiedbert_short'),
+    t.baseline("the word's Lancaster norm", 'embodiedbert', ['baseline']),
+    t.ours('EmbodiedBERT', 'embodiedbert'),
     t.ours('`base-1`, a one-pass tagger with its contrast', 'base_1'),
   ],
 )])

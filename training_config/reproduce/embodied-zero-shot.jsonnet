@@ -5,8 +5,8 @@ t.table('EmbodiedBERT: trained on VUA, scored on TroFi and MOH-X', [t.scores(
   [
     t.published('MelBERT', ['61.9', '78.2']),
     t.published('EmbodiedBERT', ['62.4', '78.6']),
-    t.ours('EmbodiedBERT, started from a one-pass tagger', 'embodiedbert_short'),
-    t.ours('EmbodiedBERT, a ninth of the steps', 'embodiedbert_third'),
+    t.ours('MelBERT', 'melbert'),
+    t.ours('EmbodiedBERT', 'embodiedbert'),
     t.ours('one-pass tagger with MIP', 'tagger_mip'),
     t.ours('one-pass tagger', 'tagger'),
   ],
