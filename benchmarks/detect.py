@@ -24,8 +24,9 @@ from metaphor_allennlp import hub
 from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.corpora.sentence import merge_targets
 from metaphor_allennlp.detection.writers import JsonLinesWriter
-from metaphor_allennlp.encoder_files import encoder_folder
-from metaphor_allennlp.runtime import backend, packed, rounding
+from metaphor_allennlp.engines import packed
+from metaphor_allennlp.engines.encoder_files import encoder_folder
+from metaphor_allennlp.engines.fast import backend, rounding
 
 MODELS = ("base", "small", "mini")
 PAPERS_LENGTH = 150

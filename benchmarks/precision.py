@@ -10,10 +10,10 @@ from itertools import chain
 
 import numpy
 
+from metaphor_allennlp.engines.fast import rounding
 from metaphor_allennlp.evaluation.comparison import compare
 from metaphor_allennlp.evaluation.gold import read_words
 from metaphor_allennlp.loading import LoadedModel, Source
-from metaphor_allennlp.runtime import rounding
 
 SENTENCES_AT_A_TIME = 400
 

@@ -22,11 +22,12 @@ import metaphor_allennlp.plugin  # noqa: F401
 from metaphor_allennlp import hub
 from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.data.indexers import word_pieces
-from metaphor_allennlp.encoder_files import encoder_folder
+from metaphor_allennlp.engines import packed
+from metaphor_allennlp.engines.encoder_files import encoder_folder
+from metaphor_allennlp.engines.fast import backend, calibration, graphs, rounding
+from metaphor_allennlp.engines.fast.embedding import Embedding, read_tokenizer
+from metaphor_allennlp.engines.fast.encoder_weights import TABLE, EncoderWeights
 from metaphor_allennlp.modules.pieces import encoder_inputs
-from metaphor_allennlp.runtime import backend, calibration, graphs, packed, rounding
-from metaphor_allennlp.runtime.embedding import Embedding, read_tokenizer
-from metaphor_allennlp.runtime.encoder_weights import TABLE, EncoderWeights
 
 SENTENCES, PIECES = 24, 22
 

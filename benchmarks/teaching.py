@@ -27,7 +27,7 @@ def marks(model, words):
     engine = loading.LoadedModel(loading.Source(model))
     rows = list(dict.fromkeys(word.row.words for word in words))
     found = dict(zip(rows, engine(list(map(list, rows)), False), strict=True))
-    threshold = next(iter(engine.traits.schemes.values()))
+    threshold = next(iter(engine.capabilities.schemes.values()))
     return [int(found[w.row.words]["scores"][w.target.index] >= threshold) for w in words]
 
 

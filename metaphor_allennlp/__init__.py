@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from metaphor_allennlp import compat as _compat
+from metaphor_allennlp.common.errors import MetaphorError, MetaphorWarning
 from metaphor_allennlp.detection.marks import MarkedDocument, MarkedSentence, MarkedWord
-from metaphor_allennlp.errors import MetaphorError, MetaphorWarning
 from metaphor_allennlp.text.documents import Document, read_documents
 
 if TYPE_CHECKING:
     from metaphor_allennlp.detection.detector import Detector
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "Document",
     "MarkedDocument",

@@ -10,8 +10,8 @@ import safetensors
 import torch
 import transformers
 
-from metaphor_allennlp.encoder_files import SCALE, WEIGHTS, encoder_folder
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.engines.encoder_files import SCALE, WEIGHTS, encoder_folder
 
 _PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
 

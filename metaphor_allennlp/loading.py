@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import UUID, uuid4
 
-from metaphor_allennlp import model_files
+from metaphor_allennlp.common.errors import EncoderUnavailableError, MetaphorError, warn
+from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.detection.detector import Detector
-from metaphor_allennlp.detection.engine import Columns, Engine
 from metaphor_allennlp.detection.parts_of_speech import parse_tags
 from metaphor_allennlp.detection.selection import Selection
-from metaphor_allennlp.errors import EncoderUnavailableError, MetaphorError, warn
-from metaphor_allennlp.runtime import packed, store
-from metaphor_allennlp.runtime.backend import FastPathError
-from metaphor_allennlp.workers import Workers
+from metaphor_allennlp.engines import model_files, packed
+from metaphor_allennlp.engines.fast import store
+from metaphor_allennlp.engines.fast.backend import FastPathError
+from metaphor_allennlp.engines.protocol import Columns, Engine
 
 if TYPE_CHECKING:
     from metaphor_allennlp.packing.engine import TorchEngine
@@ -52,7 +52,7 @@ def detector(
     return Detector(
         engine,
         threshold,
-        Selection(engine.traits, tags, spacy_model, min_novelty),
+        Selection(engine.capabilities, tags, spacy_model, min_novelty),
         pretokenized,
         workers,
         language=language,
@@ -91,7 +91,7 @@ class LoadedModel:
                 self._engine = self._fastest() if fast else self._on_torch()
             except FastPathError as error:
                 self._fall_back(error)
-        self.traits = self._engine.traits
+        self.capabilities = self._engine.capabilities
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial, (_tag_on_this_worker, self._source, self._id)
@@ -112,7 +112,7 @@ class LoadedModel:
         entry = store.entry(model, encoder)
         if engine := store.stored_engine(entry):
             return engine
-        from metaphor_allennlp.runtime.building import builder_for
+        from metaphor_allennlp.engines.fast.building import builder_for
 
         plain = None if model_files.is_packed(model) else self._on_torch()
         if builder := builder_for(plain.packed() if plain else packed.load(model), encoder):

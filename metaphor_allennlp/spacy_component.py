@@ -15,7 +15,7 @@ from spacy.tokens import Doc, Span, Token
 
 import metaphor_allennlp
 from metaphor_allennlp.detection.marks import MarkedSentence
-from metaphor_allennlp.model_files import PACKED, model_file
+from metaphor_allennlp.engines.model_files import PACKED, model_file
 
 _DEFAULTS = {"model": "base", "threshold": None, "encoder": None, "spans_key": "metaphor"}
 _DEFAULTS |= dict.fromkeys(("language", "scheme", "min_novelty"))

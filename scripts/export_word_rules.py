@@ -13,7 +13,7 @@ import spacy.lang
 from spacy.lang.char_classes import HYPHENS
 from spacy.symbols import ORTH
 
-from metaphor_allennlp.storage import RESOURCES
+from metaphor_allennlp.common.storage import RESOURCES
 from metaphor_allennlp.text.unspaced import CUTTERS
 
 # Korean and Vietnamese have spaces, so the common rules serve them with no further package.

@@ -11,11 +11,13 @@ import torch
 from tiny import FIXTURES, VERBS, WIDTH
 
 import metaphor_allennlp
-from metaphor_allennlp import MetaphorError, storage
+from metaphor_allennlp import MetaphorError
+from metaphor_allennlp.common import storage
+from metaphor_allennlp.engines import packed
+from metaphor_allennlp.engines.fast import store
 from metaphor_allennlp.lexicons import regressor_weights
 from metaphor_allennlp.lexicons.visibility import VisibilityTable
 from metaphor_allennlp.modules.sensorimotor import Projection
-from metaphor_allennlp.runtime import packed, store
 
 RELEASED = FIXTURES / "released" / "v1"
 MODELS = sorted(path.stem for path in RELEASED.glob("*.jsonl") if path.stem != "input")

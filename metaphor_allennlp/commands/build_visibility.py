@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from metaphor_allennlp.errors import MetaphorError
-from metaphor_allennlp.storage import refuse_to_replace
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import refuse_to_replace
 
 
 def main(arguments: list[str]) -> None:

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.safe_text import one_line
+from metaphor_allennlp.common.storage import format_stamp, refuse_to_replace, write_json
 from metaphor_allennlp.evaluation import report
 from metaphor_allennlp.evaluation.comparison import compare
 from metaphor_allennlp.evaluation.gold import read_words
 from metaphor_allennlp.evaluation.predictions import read_labels
-from metaphor_allennlp.safe_text import one_line
-from metaphor_allennlp.storage import format_stamp, refuse_to_replace, write_json
 
 _CASES_SHOWN = 5
 

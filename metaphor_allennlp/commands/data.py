@@ -2,10 +2,10 @@
 
 import argparse
 
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.corpora import store
 from metaphor_allennlp.corpora.catalogue import CATALOGUE, CORPORA
 from metaphor_allennlp.corpora.named import FOLDED
-from metaphor_allennlp.errors import MetaphorError
 
 
 def main(arguments: list[str]) -> None:

@@ -5,11 +5,11 @@ import os
 import sys
 from pathlib import Path
 
-from metaphor_allennlp import model_files
 from metaphor_allennlp.commands import marking
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import refuse_to_replace
 from metaphor_allennlp.detection import outputs
-from metaphor_allennlp.errors import MetaphorError
-from metaphor_allennlp.storage import refuse_to_replace
+from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.text.documents import STANDARD_INPUT, Document, files_among, read_documents
 
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from allennlp.commands.evaluate import evaluate_from_args
 
-from metaphor_allennlp import model_files
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import read_json, refuse_to_replace, write_json
+from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.packing.archives import encoder_overrides, opened_model
 from metaphor_allennlp.packing.faults import config_faults
-from metaphor_allennlp.storage import read_json, refuse_to_replace, write_json
 
 
 def main(arguments: list[str]) -> None:

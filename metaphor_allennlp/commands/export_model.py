@@ -4,15 +4,14 @@ import argparse
 import dataclasses
 from pathlib import Path
 
-from metaphor_allennlp import model_files
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.errors import MetaphorError, warn
+from metaphor_allennlp.common.errors import MetaphorError, warn
+from metaphor_allennlp.common.storage import refuse_to_replace
+from metaphor_allennlp.engines import model_files, packed
+from metaphor_allennlp.engines.fast.backend import FastPathError
+from metaphor_allennlp.engines.fast.building import builder_for
 from metaphor_allennlp.models.contrast_tagger import ContrastTagger
 from metaphor_allennlp.packing import archives
-from metaphor_allennlp.runtime import packed
-from metaphor_allennlp.runtime.backend import FastPathError
-from metaphor_allennlp.runtime.building import builder_for
-from metaphor_allennlp.storage import refuse_to_replace
 
 
 def main(arguments: list[str]) -> None:

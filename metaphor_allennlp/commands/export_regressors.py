@@ -3,14 +3,14 @@
 import argparse
 from pathlib import Path
 
-from metaphor_allennlp import model_files
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import refuse_to_replace
+from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.experiments.configs import pretrained_inputs
 from metaphor_allennlp.lexicons import regressor_weights
 from metaphor_allennlp.models.regressor import SensorimotorRegressor
 from metaphor_allennlp.packing import archives
-from metaphor_allennlp.storage import refuse_to_replace
 
 
 def main(arguments: list[str]) -> None:

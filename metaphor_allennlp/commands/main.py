@@ -11,8 +11,8 @@ import warnings
 from typing import Any, NoReturn
 
 from metaphor_allennlp import __version__
+from metaphor_allennlp.common.errors import MetaphorWarning, describe
 from metaphor_allennlp.compat import console
-from metaphor_allennlp.errors import MetaphorWarning, describe
 
 _OURS = {
     "detect": "mark the metaphors in text files",

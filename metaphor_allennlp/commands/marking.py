@@ -10,12 +10,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from metaphor_allennlp import loading, model_files
+from metaphor_allennlp import loading
+from metaphor_allennlp.common.errors import describe
+from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.detection.marks import DocumentStream, MarkedSentence
-from metaphor_allennlp.errors import describe
+from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.text.documents import Document
-from metaphor_allennlp.workers import Workers
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

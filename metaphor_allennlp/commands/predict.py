@@ -13,23 +13,23 @@ from allennlp.common.util import lazy_groups_of
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
 
-from metaphor_allennlp import model_files
 from metaphor_allennlp.commands import marking, session
+from metaphor_allennlp.common.errors import MetaphorError, error_at
+from metaphor_allennlp.common.storage import read_json, refuse_to_replace, written_whole
 from metaphor_allennlp.corpora import rows
 from metaphor_allennlp.detection.language_choice import LanguageChoice
 from metaphor_allennlp.detection.values import scheme_of
-from metaphor_allennlp.errors import MetaphorError, error_at
+from metaphor_allennlp.engines import model_files
+from metaphor_allennlp.engines.capabilities import Capabilities, capabilities_of
 from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.loading import identity
 from metaphor_allennlp.packing.archives import encoder_overrides, opened_model
 from metaphor_allennlp.packing.faults import config_faults
 from metaphor_allennlp.predictors.predictors import MetaphorPredictor, empty_prediction
-from metaphor_allennlp.storage import read_json, refuse_to_replace, written_whole
 from metaphor_allennlp.text.decoding import read_stream, read_text
 from metaphor_allennlp.text.identifying import SAMPLE
 from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.table import json_object
-from metaphor_allennlp.traits import Traits, traits_of
 
 Records = list[JsonDict | None]  # None stands for a blank line.
 
@@ -58,10 +58,10 @@ def main(arguments: list[str]) -> None:
     records = [] if args.use_dataset_reader else _records(args.input_file, source)
     ours = isinstance(predictor, MetaphorPredictor)
     if ours:
-        traits = traits_of(with_overrides(config, args.overrides))
-        language = _language(traits, args.language, records, source)
-        predictor.configure(traits, language, args.scheme)
-        about |= {"language": language.code, "scheme": scheme_of(traits, args.scheme).name}
+        capabilities = capabilities_of(with_overrides(config, args.overrides))
+        language = _language(capabilities, args.language, records, source)
+        predictor.configure(capabilities, language, args.scheme)
+        about |= {"language": language.code, "scheme": scheme_of(capabilities, args.scheme).name}
     elif args.language or args.scheme:
         raise MetaphorError("--language and --scheme are for models that find metaphors")
 
@@ -91,12 +91,16 @@ def _records(name: str, source: str) -> Records:
     ]
 
 
-def _language(traits: Traits, code: str | None, records: Records, source: str) -> Language:
+def _language(
+    capabilities: Capabilities, code: str | None, records: Records, source: str
+) -> Language:
     """The file is one document."""
     sentences = [rows.cell(record, "sentence") or "" for record in records if record]
     texts = (" ".join(map(str, s)) if isinstance(s, list) else str(s) for s in sentences[:SAMPLE])
     is_split = not any(isinstance(sentence, str) for sentence in sentences)
-    return LanguageChoice(traits, code, word_rules=not is_split).choose(" ".join(texts), source)
+    return LanguageChoice(capabilities, code, word_rules=not is_split).choose(
+        " ".join(texts), source
+    )
 
 
 def _instances(

@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import written_whole
 from metaphor_allennlp.packing.faults import config_faults
 from metaphor_allennlp.reproduction import running, tables
 from metaphor_allennlp.reproduction.results import Results, Run
-from metaphor_allennlp.storage import written_whole
 from metaphor_allennlp.text.decoding import read_text
 
 

@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from metaphor_allennlp.common.safe_text import one_line
+from metaphor_allennlp.common.storage import format_stamp, refuse_to_replace, write_json
 from metaphor_allennlp.corpora.named import read_sentences, training_part
 from metaphor_allennlp.evaluation import predictions, report
 from metaphor_allennlp.evaluation.gold import read_words
-from metaphor_allennlp.safe_text import one_line
-from metaphor_allennlp.storage import format_stamp, refuse_to_replace, write_json
 
 _SECTIONS = {
     "baselines": "Baselines",

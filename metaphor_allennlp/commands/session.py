@@ -12,9 +12,9 @@ from allennlp.commands import ArgumentParserWithDefaults, Subcommand
 from allennlp.common import plugins
 from allennlp.common.util import import_module_and_submodules
 
+from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.compat import console
 from metaphor_allennlp.training.progress import Progress
-from metaphor_allennlp.workers import Workers
 
 
 def stock_parser(command: str) -> argparse.ArgumentParser:

@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp import __version__, model_files
+from metaphor_allennlp import __version__
 from metaphor_allennlp.commands import marking
+from metaphor_allennlp.common.errors import MetaphorError, warn
+from metaphor_allennlp.common.safe_text import one_line
 from metaphor_allennlp.detection.word_table import WordTable, table_of
-from metaphor_allennlp.errors import MetaphorError, warn
-from metaphor_allennlp.safe_text import one_line
+from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.study import inputs, metadata, results
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.findings import findings_of

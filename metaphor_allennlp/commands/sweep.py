@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from metaphor_allennlp.commands import session
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.safe_text import one_line
 from metaphor_allennlp.corpora.folds import SCHEMES
-from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.experiments import configs, rate_plot, sweeps
-from metaphor_allennlp.safe_text import one_line
 
 _PLOT = "rates.png"
 

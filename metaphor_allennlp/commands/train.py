@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp.commands import session
+from metaphor_allennlp.common.errors import DataUnavailableError, MetaphorError
 from metaphor_allennlp.corpora.named import read_sentences
-from metaphor_allennlp.errors import DataUnavailableError, MetaphorError
+from metaphor_allennlp.engines.model_files import ARCHIVE
 from metaphor_allennlp.evaluation.scores import RATES
 from metaphor_allennlp.experiments import configs, runs
-from metaphor_allennlp.model_files import ARCHIVE
 from metaphor_allennlp.packing.faults import config_faults
 from metaphor_allennlp.training import corrections
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice, pairwise
 
+from metaphor_allennlp.common.errors import error_at, warn
 from metaphor_allennlp.corpora import cells
 from metaphor_allennlp.corpora.rows import LABEL_NAMES, PREDICTION_NAMES
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.errors import error_at, warn
 from metaphor_allennlp.text.table import column_name
 
 _WORD_NAMES = ("word", "token", "form", "words", "tokens", "text")

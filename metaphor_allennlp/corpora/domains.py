@@ -3,7 +3,7 @@
 import csv
 from functools import cache
 
-from metaphor_allennlp.storage import RESOURCES
+from metaphor_allennlp.common.storage import RESOURCES
 
 OTHER = "OTHER"  # For the higher numbers, which have five rows or fewer.
 

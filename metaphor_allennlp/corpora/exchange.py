@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from metaphor_allennlp.common.errors import MetaphorError, error_at, warn
 from metaphor_allennlp.corpora import cells
 from metaphor_allennlp.corpora.rows import LABEL_NAMES
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.errors import MetaphorError, error_at, warn
 from metaphor_allennlp.text.normalising import is_word
 from metaphor_allennlp.text.segmenting import split_sentence
 

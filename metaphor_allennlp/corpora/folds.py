@@ -4,8 +4,8 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.corpora.sentence import Sentence
-from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.text.normalising import lookup_key
 
 FOLD_COUNT = 10

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from metaphor_allennlp.common.errors import MetaphorError, error_at
+from metaphor_allennlp.common.storage import written_whole
 from metaphor_allennlp.corpora import conll, exchange, komet, lcc, rows, shared_task
 from metaphor_allennlp.corpora.sentence import Sentence
-from metaphor_allennlp.errors import MetaphorError, error_at
-from metaphor_allennlp.storage import written_whole
-from metaphor_allennlp.text.kinds.workbooks import read_text_or_sheet
+from metaphor_allennlp.text.readers.workbooks import read_text_or_sheet
 from metaphor_allennlp.text.table import Row, filled_lines, json_object, read_table
 
 

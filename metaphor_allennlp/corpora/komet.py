@@ -3,9 +3,9 @@
 import json
 import re
 
+from metaphor_allennlp.common.errors import MetaphorError, error_at
 from metaphor_allennlp.corpora import cells
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.errors import MetaphorError, error_at
 
 
 def parse(text: str, source: object) -> list[Sentence] | None:

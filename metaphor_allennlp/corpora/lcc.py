@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from metaphor_allennlp.common.errors import error_at
 from metaphor_allennlp.corpora import cells
 from metaphor_allennlp.corpora.domains import domain_named
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.errors import error_at
 from metaphor_allennlp.text.table import Row
 
 _WORD = re.compile(r"\w+(?:[-'\u2019]\w+)*|\S")

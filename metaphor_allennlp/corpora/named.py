@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from metaphor_allennlp.common.errors import MetaphorError, MetaphorWarning
+from metaphor_allennlp.common.storage import RESOURCES
 from metaphor_allennlp.corpora import folds, lcc, shared_task, store
 from metaphor_allennlp.corpora.catalogue import (
     CORPORA,
@@ -17,8 +19,6 @@ from metaphor_allennlp.corpora.catalogue import (
 )
 from metaphor_allennlp.corpora.formats import read_file
 from metaphor_allennlp.corpora.sentence import Sentence
-from metaphor_allennlp.errors import MetaphorError, MetaphorWarning
-from metaphor_allennlp.storage import RESOURCES
 from metaphor_allennlp.text.decoding import read_text
 from metaphor_allennlp.text.table import read_table
 

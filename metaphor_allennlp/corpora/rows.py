@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from typing import Any
 
+from metaphor_allennlp.common.errors import error_at
 from metaphor_allennlp.corpora import cells, targets
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.errors import error_at
 from metaphor_allennlp.text.table import Row
 
 LABEL_NAMES = ("label", "is_metaphor", "metaphor")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from metaphor_allennlp.common.errors import MetaphorError, error_at
 from metaphor_allennlp.corpora import cells
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.errors import MetaphorError, error_at
 from metaphor_allennlp.text.decoding import read_text
 from metaphor_allennlp.text.table import Row, read_table
 

@@ -12,9 +12,9 @@ from typing import Any
 
 from tqdm import tqdm
 
+from metaphor_allennlp.common.errors import DataUnavailableError, MetaphorError
+from metaphor_allennlp.common.storage import RESOURCES, cache_folder, read_json, written_whole
 from metaphor_allennlp.corpora.rebuild import RECIPES
-from metaphor_allennlp.errors import DataUnavailableError, MetaphorError
-from metaphor_allennlp.storage import RESOURCES, cache_folder, read_json, written_whole
 from metaphor_allennlp.text.decoding import open_bytes
 
 _TIMEOUT = (5, 60)  # Seconds to connect, and to wait for more bytes.

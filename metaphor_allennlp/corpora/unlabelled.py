@@ -6,9 +6,9 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from metaphor_allennlp.common.errors import MetaphorWarning
 from metaphor_allennlp.corpora import named
 from metaphor_allennlp.corpora.sentence import Sentence
-from metaphor_allennlp.errors import MetaphorWarning
 from metaphor_allennlp.text.decoding import decoded
 from metaphor_allennlp.text.documents import read_documents
 from metaphor_allennlp.text.languages import Language

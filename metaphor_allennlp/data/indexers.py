@@ -8,7 +8,7 @@ from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
 from metaphor_allennlp import hub
-from metaphor_allennlp.runtime.pieces import split_words
+from metaphor_allennlp.engines.pieces import split_words
 from metaphor_allennlp.text.normalising import lookup_key, without_mojibake
 
 

@@ -9,11 +9,11 @@ from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance
 
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.corpora.sentence import Sentence, around_targets, merge_targets
 from metaphor_allennlp.corpora.unlabelled import read_unlabelled
 from metaphor_allennlp.data.readers import SequenceReader
-from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.text.languages import Language
 
 _MAIN = "label"
@@ -23,7 +23,7 @@ ANY_WORD = -1
 
 
 @dataclass
-class Given:
+class HeadLabels:
     """By head, each word's value. That of `ANY_WORD` belongs to one word, which is not named."""
 
     values: dict[str, dict[int, Any]] = field(default_factory=dict)
@@ -91,14 +91,14 @@ class MixtureReader(SequenceReader):
         self._sources = mixed_in or []
 
     def _instances(self, rows: list[Sentence]) -> Iterator[Instance]:
-        copies: dict[tuple, list[Given]] = {}
+        copies: dict[tuple, list[HeadLabels]] = {}
 
         def add(source: Source, sentences: list[Sentence]) -> None:
             for row in sentences * source.times:
                 if row.id not in self._left_out:
                     same = copies.setdefault((row.id, row.words), [])
                     if not (room := next((g for g in same if source.to not in g.values), None)):
-                        same.append(room := Given())
+                        same.append(room := HeadLabels())
                     room.values[source.to] = source.values(row)
 
         add(Source(data=""), merge_targets(rows))

@@ -10,9 +10,9 @@ from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import TensorField, TextField
 
 from metaphor_allennlp import hub
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.corpora.named import lexicon_path
 from metaphor_allennlp.data.indexers import word_key
-from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.lexicons.norms import read_norms
 
 _PART = re.compile(r"(.+?)(?:/fold([0-4]))?/(train|dev|test)")

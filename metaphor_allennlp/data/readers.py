@@ -9,9 +9,9 @@ from allennlp.data import DatasetReader, Field, Instance, Token, TokenIndexer
 from allennlp.data.fields import MetadataField, SequenceLabelField, TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.corpora.sentence import Sentence, merge_targets
-from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.text.languages import DEFAULT, language_named
 from metaphor_allennlp.text.segmenting import offsets_when_joined
 

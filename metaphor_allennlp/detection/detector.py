@@ -6,7 +6,8 @@ from functools import partial
 from itertools import chain, takewhile
 from typing import NamedTuple
 
-from metaphor_allennlp.detection.engine import Columns, Engine
+from metaphor_allennlp.common.errors import MetaphorError, warn
+from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.detection.language_choice import LanguageChoice
 from metaphor_allennlp.detection.marks import (
     DocumentStream,
@@ -17,13 +18,12 @@ from metaphor_allennlp.detection.marks import (
 )
 from metaphor_allennlp.detection.selection import Selection
 from metaphor_allennlp.detection.values import scheme_of, value_names, word_values
-from metaphor_allennlp.errors import MetaphorError, warn
+from metaphor_allennlp.engines.protocol import Columns, Engine
 from metaphor_allennlp.text.documents import Document
 from metaphor_allennlp.text.identifying import SAMPLE
 from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.segmenting import Segment, in_context, split_lines, split_text
 from metaphor_allennlp.text.sentences import LONGEST_WORD
-from metaphor_allennlp.workers import Workers
 
 _CHARACTERS_IN_A_BLOCK = 20_000  # Sentences are sorted by length within about this much text.
 _BLOCKS_AHEAD = 32  # So many may be with the workers of a cluster.
@@ -61,15 +61,15 @@ class Detector:
         if threshold is not None and not 0 < threshold <= 1:
             raise MetaphorError(f"the threshold must be above 0 and at most 1, not {threshold}")
         self._engine, self._workers = engine, workers or Workers()
-        self._selection = selection or Selection(engine.traits)
+        self._selection = selection or Selection(engine.capabilities)
         self._split = split_lines if pretokenized else split_text
-        self._languages = partial(LanguageChoice, engine.traits, language, not pretokenized)
+        self._languages = partial(LanguageChoice, engine.capabilities, language, not pretokenized)
         if given := self._languages().given:
             self._selection.check(given)
-        self.scheme, self._scores, usual = scheme_of(engine.traits, scheme)
+        self.scheme, self._scores, usual = scheme_of(engine.capabilities, scheme)
         self.threshold: float = threshold or usual
         self.model = model
-        self.value_names = value_names(engine.traits)
+        self.value_names = value_names(engine.capabilities)
 
     def __call__(self, text: str) -> list[MarkedSentence]:
         return next(self.pipe([text]))
@@ -155,8 +155,8 @@ class Detector:
             s if kept else None for s, kept in zip(columns[self._scores], judged, strict=True)
         ]
         marks = list(map(all, zip(reached, judged, strict=True)))
-        traits = self._engine.traits
-        values = word_values(segment, language, columns, marks, traits) if with_values else {}
+        capabilities = self._engine.capabilities
+        values = word_values(segment, language, columns, marks, capabilities) if with_values else {}
         records = [
             MarkedWord(
                 word, *segment.offsets[n], scores[n], marks[n], {k: v[n] for k, v in values.items()}

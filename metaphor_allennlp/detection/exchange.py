@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TextIO
 
+from metaphor_allennlp.common.safe_text import one_line, visible
 from metaphor_allennlp.detection.marks import MarkedWord, flat
 from metaphor_allennlp.detection.writers import Marked, Writer, origin
-from metaphor_allennlp.safe_text import one_line, visible
 
 
 class _Token(NamedTuple):

@@ -3,23 +3,25 @@
 import re
 from functools import cache
 
-from metaphor_allennlp.errors import warn
-from metaphor_allennlp.model_files import MULTILINGUAL
-from metaphor_allennlp.runtime import packed
+from metaphor_allennlp.common.errors import warn
+from metaphor_allennlp.engines import packed
+from metaphor_allennlp.engines.capabilities import Capabilities, capabilities_of
+from metaphor_allennlp.engines.model_files import MULTILINGUAL
 from metaphor_allennlp.text.identifying import identify
 from metaphor_allennlp.text.languages import Language, language_named
-from metaphor_allennlp.traits import Traits, traits_of
 
 
 class LanguageChoice:
     """`code` overrules what is found. Text that is already split does not need `word_rules`."""
 
-    def __init__(self, traits: Traits, code: str | None, word_rules: bool = True) -> None:
-        self._known, self._word_rules = traits.languages, word_rules
+    def __init__(
+        self, capabilities: Capabilities, code: str | None, word_rules: bool = True
+    ) -> None:
+        self._known, self._word_rules = capabilities.languages, word_rules
         self._warned: set[tuple[str, str]] = set()
         self._by_table: dict[str, Language] = {}
         self.given = None if code is None else self._usable(language_named(code.lower()))
-        self.usual = self.given or language_named(traits.language)
+        self.usual = self.given or language_named(capabilities.language)
 
     def choose(self, text: str, name: str) -> Language:
         """A row whose language cannot be told has that of the rows above it."""
@@ -54,7 +56,7 @@ class LanguageChoice:
 
 @cache
 def _multilingual_languages() -> list[str]:
-    return traits_of(packed.load(MULTILINGUAL).config).languages
+    return capabilities_of(packed.load(MULTILINGUAL).config).languages
 
 
 def _advice(language: Language) -> str:

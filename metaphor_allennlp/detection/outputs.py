@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import written_whole
 from metaphor_allennlp.detection import exchange, tables, writers
 from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.detection.marks import MarkedSentence
 from metaphor_allennlp.detection.values import EXPLAINING
-from metaphor_allennlp.errors import MetaphorError
-from metaphor_allennlp.storage import written_whole
 from metaphor_allennlp.text.documents import Document
 
 TABLES = ("csv", "tsv", "xlsx")
@@ -57,7 +57,7 @@ class Output:
             return
         with _opened(self.path, for_excel=self.format in TABLES) as output:
             if self.format == "html":
-                from metaphor_allennlp.detection.report import HtmlWriter
+                from metaphor_allennlp.page.builder import HtmlWriter
 
                 yield HtmlWriter(output, model, threshold)
             elif self.format in TABLES:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from metaphor_allennlp.common.errors import MetaphorError, error_at
+from metaphor_allennlp.common.storage import check_format
 from metaphor_allennlp.detection.marks import MARKS, MarkedDocument, MarkedWord, sentence_of
 from metaphor_allennlp.detection.values import value_name
-from metaphor_allennlp.errors import MetaphorError, error_at
-from metaphor_allennlp.storage import check_format
 from metaphor_allennlp.text.decoding import ending_of, open_bytes, stream_text, whole_lines
 from metaphor_allennlp.text.identifying import language_names
 from metaphor_allennlp.text.languages import DEFAULT

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from metaphor_allennlp.detection.engine import Columns
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.detection.parts_of_speech import USUAL_PIPELINE, SpacyTagger
 from metaphor_allennlp.detection.values import content_words, is_measured
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.engines.capabilities import Capabilities
+from metaphor_allennlp.engines.protocol import Columns
 from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.segmenting import Segment
-from metaphor_allennlp.traits import Traits
 
 
 class Selection:
@@ -16,30 +16,38 @@ class Selection:
 
     def __init__(
         self,
-        traits: Traits,
+        capabilities: Capabilities,
         tags: Collection[str] | None = None,
         spacy_model: str | None = None,
         min_novelty: float | None = None,
     ) -> None:
         if min_novelty is not None and not -1 <= min_novelty <= 1:
             raise MetaphorError(f"the lowest novelty must be from -1 to 1, not {min_novelty}")
-        if min_novelty is not None and not traits.values.get("novelty"):
+        if min_novelty is not None and not capabilities.values.get("novelty"):
             raise MetaphorError("this model gives no novelty, which --min-novelty needs; use base")
-        self._traits, self._tags, self._min_novelty = traits, tags, min_novelty
-        needs_spacy = tags and (spacy_model or "pos" not in traits.values)
+        self._capabilities, self._tags, self._min_novelty = capabilities, tags, min_novelty
+        needs_spacy = tags and (spacy_model or "pos" not in capabilities.values)
         self._has_own_pipeline = bool(spacy_model)
         self._tagger = SpacyTagger(spacy_model or USUAL_PIPELINE) if needs_spacy else None
 
     def check(self, language: Language) -> None:
         """Raises if a text in this language lacks what the words are chosen by."""
-        if self._min_novelty is not None and not is_measured("novelty", language, self._traits):
+        if self._min_novelty is not None and not is_measured(
+            "novelty", language, self._capabilities
+        ):
             raise MetaphorError(
                 f"this model gives no novelty in {language.name}, and --min-novelty needs it"
             )
-        if not self._tags or self._has_own_pipeline or language.code not in self._traits.languages:
+        if (
+            not self._tags
+            or self._has_own_pipeline
+            or language.code not in self._capabilities.languages
+        ):
             return
         if not (
-            language.is_english if self._tagger else is_measured("pos", language, self._traits)
+            language.is_english
+            if self._tagger
+            else is_measured("pos", language, self._capabilities)
         ):
             raise MetaphorError(
                 f"this model gives no parts of speech in {language.name}; for --pos, give a "

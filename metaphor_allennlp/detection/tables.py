@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.safe_text import spreadsheet_cell, visible
 from metaphor_allennlp.detection.writers import Marked, Writer
-from metaphor_allennlp.errors import MetaphorError
-from metaphor_allennlp.safe_text import spreadsheet_cell, visible
 
 _COLUMNS = ("file", "start", "end", "word", "score", "sentence", "word_start")
 _SCORE = _COLUMNS.index("score")

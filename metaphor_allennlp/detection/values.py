@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from metaphor_allennlp.detection.engine import Columns
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.engines.capabilities import Capabilities
+from metaphor_allennlp.engines.protocol import Columns
 from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.segmenting import Segment
 from metaphor_allennlp.text.sentences import LONGEST_WORD
-from metaphor_allennlp.traits import Traits
 
 EXPLAINING = ("basic", "contextual")  # They are learnt from norms of English words.
 _OF_CONTENT_WORDS = ("novelty",)
@@ -23,20 +23,22 @@ class Scheme(NamedTuple):
     threshold: float
 
 
-def scheme_of(traits: Traits, name: str | None) -> Scheme:
-    usual = next(iter(traits.schemes))
+def scheme_of(capabilities: Capabilities, name: str | None) -> Scheme:
+    usual = next(iter(capabilities.schemes))
     name = usual if name is None else name
-    if name not in traits.schemes:
+    if name not in capabilities.schemes:
         raise MetaphorError(
-            f"this model has no scheme {name!r}; it has {', '.join(traits.schemes)}"
+            f"this model has no scheme {name!r}; it has {', '.join(capabilities.schemes)}"
         )
-    return Scheme(name, "scores" if name == usual else f"{name}_scores", traits.schemes[name])
+    return Scheme(name, "scores" if name == usual else f"{name}_scores", capabilities.schemes[name])
 
 
-def value_names(traits: Traits) -> list[str]:
+def value_names(capabilities: Capabilities) -> list[str]:
     """Some are there for any model, so that the outputs of two models have the same shape."""
     return [
-        name for name in dict.fromkeys([*USUAL_VALUES, *traits.values]) if name not in EXPLAINING
+        name
+        for name in dict.fromkeys([*USUAL_VALUES, *capabilities.values])
+        if name not in EXPLAINING
     ]
 
 
@@ -49,9 +51,9 @@ def value_name(key: str) -> str:
     return next((name for name, listed in _LISTS.items() if listed == key), key)
 
 
-def is_measured(name: str, language: Language, traits: Traits) -> bool:
-    unlisted = ["en"] if name in EXPLAINING else traits.languages
-    return language.code in traits.values.get(name, unlisted)
+def is_measured(name: str, language: Language, capabilities: Capabilities) -> bool:
+    unlisted = ["en"] if name in EXPLAINING else capabilities.languages
+    return language.code in capabilities.values.get(name, unlisted)
 
 
 def content_words(segment: Segment, language: Language, columns: Columns) -> list[bool]:
@@ -65,11 +67,15 @@ def content_words(segment: Segment, language: Language, columns: Columns) -> lis
 
 
 def word_values(
-    segment: Segment, language: Language, columns: Columns, marks: list[bool], traits: Traits
+    segment: Segment,
+    language: Language,
+    columns: Columns,
+    marks: list[bool],
+    capabilities: Capabilities,
 ) -> Columns:
     """The lemmas, and the engine's `columns` but for its scores, with None for nothing to say."""
     nothing = [None] * len(marks)
-    values: Columns = dict.fromkeys(value_names(traits), nothing)
+    values: Columns = dict.fromkeys(value_names(capabilities), nothing)
     if language.has_lemmas:
         values["lemma"] = [
             None if end - start > LONGEST_WORD else language.lemma(form)
@@ -81,11 +87,11 @@ def word_values(
         for kept, lemma in zip(content, values["lemma"], strict=True)
     ]
     only = dict.fromkeys(_OF_CONTENT_WORDS, content) | dict.fromkeys(_OF_SPECIFIC_WORDS, specific)
-    scores = {scheme_of(traits, name).column for name in traits.schemes}
+    scores = {scheme_of(capabilities, name).column for name in capabilities.schemes}
     for name, column in columns.items():
         if name in scores:
             continue
-        if not is_measured(name, language, traits):
+        if not is_measured(name, language, capabilities):
             column = nothing
         elif name in only:
             column = [v if kept else None for v, kept in zip(column, only[name], strict=True)]

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, TextIO
 
+from metaphor_allennlp.common.safe_text import visible
+from metaphor_allennlp.common.storage import FORMAT_VERSIONS
 from metaphor_allennlp.detection.marks import (
     MARKS,
     DocumentStream,
@@ -13,8 +15,6 @@ from metaphor_allennlp.detection.marks import (
     MarkedWord,
 )
 from metaphor_allennlp.detection.values import list_name
-from metaphor_allennlp.safe_text import visible
-from metaphor_allennlp.storage import FORMAT_VERSIONS
 
 Marked = MarkedDocument | DocumentStream
 

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
 
+from metaphor_allennlp.common.errors import MetaphorError, error_at
+from metaphor_allennlp.common.storage import FORMAT_VERSIONS, check_format, written_whole
 from metaphor_allennlp.corpora import cells, exchange, formats, rows, shared_task
 from metaphor_allennlp.corpora.sentence import Sentence
-from metaphor_allennlp.errors import MetaphorError, error_at
 from metaphor_allennlp.evaluation.gold import Word
-from metaphor_allennlp.storage import FORMAT_VERSIONS, check_format, written_whole
-from metaphor_allennlp.text.kinds.workbooks import read_text_or_sheet
+from metaphor_allennlp.text.readers.workbooks import read_text_or_sheet
 from metaphor_allennlp.text.table import Row, read_table
 
 _ID = {"id", "token_id"}

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from metaphor_allennlp import __version__
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.evaluation import bootstrap, scores
 from metaphor_allennlp.evaluation.gold import Word, checksum
 

@@ -9,7 +9,7 @@ from typing import Any
 import _jsonnet
 from allennlp.common.params import with_overrides
 
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.text.decoding import read_text
 
 Config = dict[str, Any]

@@ -2,8 +2,8 @@
 
 import copy
 
+from metaphor_allennlp.engines import packed
 from metaphor_allennlp.experiments.configs import Config
-from metaphor_allennlp.runtime import packed
 
 _SHAPE = {
     "encoder": ("adapter_rank", "train_embeddings"),

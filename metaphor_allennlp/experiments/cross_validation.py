@@ -8,17 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import check_format, format_stamp, read_json, write_json
+from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.corpora import folds
 from metaphor_allennlp.corpora.formats import write_json_lines
 from metaphor_allennlp.corpora.named import FOLDED, read_sentences
 from metaphor_allennlp.corpora.sentence import Sentence
-from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.evaluation import scores
 from metaphor_allennlp.experiments import fold_predictions, runs
 from metaphor_allennlp.experiments.configs import DATA_KEYS, Config, pretrained_inputs
-from metaphor_allennlp.storage import check_format, format_stamp, read_json, write_json
 from metaphor_allennlp.training import epoch_scores
-from metaphor_allennlp.workers import Workers
 
 _FORMAT = "cross-validation"
 _REPEATED = "repeated-cross-validation"

@@ -10,19 +10,19 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.errors import MetaphorError, describe
-from metaphor_allennlp.evaluation.scores import RATES
-from metaphor_allennlp.experiments import configs, runs
-from metaphor_allennlp.experiments.cross_validation import cross_validate
-from metaphor_allennlp.safe_text import spreadsheet_cell
-from metaphor_allennlp.storage import (
+from metaphor_allennlp.common.errors import MetaphorError, describe
+from metaphor_allennlp.common.safe_text import spreadsheet_cell
+from metaphor_allennlp.common.storage import (
     check_format,
     format_stamp,
     read_json,
     write_json,
     written_whole,
 )
-from metaphor_allennlp.workers import Workers
+from metaphor_allennlp.common.workers import Workers
+from metaphor_allennlp.evaluation.scores import RATES
+from metaphor_allennlp.experiments import configs, runs
+from metaphor_allennlp.experiments.cross_validation import cross_validate
 
 TABLE = "table.csv"
 

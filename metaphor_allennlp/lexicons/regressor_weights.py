@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy
 
-from metaphor_allennlp.errors import MetaphorError
-from metaphor_allennlp.storage import RESOURCES, check_format, format_stamp, written_whole
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import RESOURCES, check_format, format_stamp, written_whole
 
 SHIPPED = ("bert-layer0", "roberta-last")
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.text.decoding import read_text
 from metaphor_allennlp.text.table import read_table
 

@@ -11,8 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.errors import MetaphorError, error_at
-from metaphor_allennlp.storage import RESOURCES, check_format, format_stamp, written_whole
+from metaphor_allennlp.common.errors import MetaphorError, error_at
+from metaphor_allennlp.common.storage import RESOURCES, check_format, format_stamp, written_whole
 from metaphor_allennlp.text.decoding import read_text
 
 SHIPPED_TABLE = RESOURCES / "visibility.tsv.gz"

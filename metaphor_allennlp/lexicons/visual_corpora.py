@@ -13,7 +13,7 @@ from typing import Any
 
 import ijson
 
-from metaphor_allennlp.errors import MetaphorError, error_at
+from metaphor_allennlp.common.errors import MetaphorError, error_at
 from metaphor_allennlp.text.decoding import open_bytes, stream_text, whole_lines
 
 _WORD = re.compile(r"[a-z]+(?=n't)|n't|'(?:s|m|d|ll|re|ve)\b|[^\W_]+(?:-[^\W_]+)*")

@@ -8,9 +8,10 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 
-from metaphor_allennlp import hub, model_files
+from metaphor_allennlp import hub
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.data.indexers import word_pieces
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.lexicons.norms import by_dimension
 from metaphor_allennlp.models.base import Classifier, Metadata
 from metaphor_allennlp.modules import pieces

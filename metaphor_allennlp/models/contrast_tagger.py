@@ -13,8 +13,11 @@ from allennlp.modules import TextFieldEmbedder
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from metaphor_allennlp.data.indexers import word_pieces
+from metaphor_allennlp.engines import packed
+from metaphor_allennlp.engines.head_decoding import LOGITS, described
+from metaphor_allennlp.engines.model_files import EARLIER
+from metaphor_allennlp.engines.pieces import cut
 from metaphor_allennlp.lexicons.norms import by_dimension
-from metaphor_allennlp.model_files import EARLIER
 from metaphor_allennlp.models import value_losses
 from metaphor_allennlp.models.base import Metadata, ReadsTrainingData, Tagger
 from metaphor_allennlp.models.teacher import Teacher, state_of
@@ -22,13 +25,10 @@ from metaphor_allennlp.models.value_losses import Outputs
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.basic_meaning import BasicMeaning
 from metaphor_allennlp.modules.contrasts import ContrastHead
-from metaphor_allennlp.modules.description import Description
 from metaphor_allennlp.modules.head_fit import Encode
+from metaphor_allennlp.modules.sensorimotor_probe import SensorimotorProbe
 from metaphor_allennlp.modules.tuned_encoder import TunedEncoder
-from metaphor_allennlp.modules.word_values import WordValue
-from metaphor_allennlp.runtime import packed
-from metaphor_allennlp.runtime.pieces import cut
-from metaphor_allennlp.runtime.word_values import LOGITS, described
+from metaphor_allennlp.modules.value_heads import WordValue
 
 Sentences = Sequence[Sequence[str]]
 
@@ -57,7 +57,7 @@ class ContrastTagger(Tagger, ReadsTrainingData):
         word_features: TextFieldEmbedder | None = None,
         teacher: Teacher | None = None,
         word_values: dict[str, Lazy[WordValue]] | None = None,
-        description: Lazy[Description] | None = None,
+        description: Lazy[SensorimotorProbe] | None = None,
         scheme: str | None = None,
         languages: list[str] | None = None,
         shape_from_file: bool = False,

@@ -12,13 +12,14 @@ from allennlp.common.util import lazy_groups_of
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 
-from metaphor_allennlp.model_files import digest
+from metaphor_allennlp.common.vector_cache import VectorCache
+from metaphor_allennlp.engines import packed
+from metaphor_allennlp.engines.fast import store
+from metaphor_allennlp.engines.head_decoding import LOGITS
+from metaphor_allennlp.engines.model_files import digest
+from metaphor_allennlp.engines.pieces import cut, stretches
 from metaphor_allennlp.models.value_losses import Outputs
-from metaphor_allennlp.runtime import packed, store
-from metaphor_allennlp.runtime.pieces import cut, stretches
-from metaphor_allennlp.runtime.word_values import LOGITS
 from metaphor_allennlp.text.normalising import without_mojibake
-from metaphor_allennlp.vector_cache import VectorCache
 
 Sentences = Sequence[Sequence[str]]
 

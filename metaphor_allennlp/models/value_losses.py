@@ -6,18 +6,18 @@ import torch
 from allennlp.common.checks import ConfigurationError
 from torch.nn.functional import logsigmoid
 
-from metaphor_allennlp.data.mixture import ANY_WORD, Given
+from metaphor_allennlp.data.mixture import ANY_WORD, HeadLabels
+from metaphor_allennlp.engines.head_decoding import LOGITS
+from metaphor_allennlp.engines.pieces import stretches
 from metaphor_allennlp.models.base import Metadata
-from metaphor_allennlp.modules.word_values import Scheme, WordValue
-from metaphor_allennlp.runtime.pieces import stretches
-from metaphor_allennlp.runtime.word_values import LOGITS
+from metaphor_allennlp.modules.value_heads import Scheme, WordValue
 
 Outputs = dict[str, torch.Tensor]  # By head, a row for each word of some sentences.
 Heads = Mapping[str, WordValue]
 
 
 def from_data(heads: Heads, outputs: Outputs, metadata: Metadata) -> Iterator[torch.Tensor]:
-    given = [sentence.get("given", Given()).values for sentence in metadata]
+    given = [sentence.get("given", HeadLabels()).values for sentence in metadata]
     if unknown := {name for each in given for name in each} - heads.keys():
         raise ConfigurationError(f"a source is for {min(unknown)}, which is not in word_values")
     rows = stretches(each["words"] for each in metadata)

@@ -10,10 +10,10 @@ from allennlp.modules import ScalarMix, TokenEmbedder
 from torch.nn.utils.rnn import pad_sequence
 
 from metaphor_allennlp import hub
-from metaphor_allennlp.encoder_files import encoder_revision
+from metaphor_allennlp.common.vector_cache import VectorCache
+from metaphor_allennlp.engines.encoder_files import encoder_revision
+from metaphor_allennlp.engines.pieces import Spans, window_size
 from metaphor_allennlp.modules import pieces
-from metaphor_allennlp.runtime.pieces import Spans, window_size
-from metaphor_allennlp.vector_cache import VectorCache
 
 _PIECES_PER_PASS = 1024
 

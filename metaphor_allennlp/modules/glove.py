@@ -9,8 +9,8 @@ import torch
 from allennlp.modules import TokenEmbedder
 from allennlp.modules.token_embedders.embedding import EmbeddingsTextFile
 
+from metaphor_allennlp.common.errors import MetaphorError, error_at
 from metaphor_allennlp.corpora.named import lexicon_path
-from metaphor_allennlp.errors import MetaphorError, error_at
 from metaphor_allennlp.modules.word_table import WordTable
 
 

@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from metaphor_allennlp.corpora.sentence import Sentence, Target, around_targets
 from metaphor_allennlp.data.mixture import ANY_WORD, Source
-from metaphor_allennlp.runtime.pieces import cut
+from metaphor_allennlp.engines.pieces import cut
 from metaphor_allennlp.text.languages import language_named
 from metaphor_allennlp.text.normalising import without_mojibake
 

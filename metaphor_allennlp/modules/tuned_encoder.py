@@ -7,8 +7,8 @@ from allennlp.common import FromParams
 from torch.nn.utils.rnn import pad_sequence
 
 from metaphor_allennlp import hub
+from metaphor_allennlp.engines.pieces import Spans, window_size
 from metaphor_allennlp.modules import pieces
-from metaphor_allennlp.runtime.pieces import Spans, window_size
 
 _PIECES_PER_PASS = 2048
 _PIECES_PER_PASS_IN_USE = 512  # Smaller passes hold less padding.

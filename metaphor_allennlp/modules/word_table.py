@@ -5,8 +5,8 @@ from typing import Any
 
 import torch
 
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.data.indexers import word_key
-from metaphor_allennlp.errors import MetaphorError
 
 
 class WordTable(torch.nn.Module):

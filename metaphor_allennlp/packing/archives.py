@@ -13,13 +13,13 @@ import torch
 from allennlp.data import Vocabulary
 from allennlp.models import Archive, load_archive
 
-from metaphor_allennlp.errors import MetaphorError
-from metaphor_allennlp.model_files import ARCHIVE, PACKED, loose_weights, model_file
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import check_format, read_json, write_json, written_whole
+from metaphor_allennlp.engines import packed
+from metaphor_allennlp.engines.model_files import ARCHIVE, PACKED, loose_weights, model_file
 from metaphor_allennlp.models.teacher import state_of
 from metaphor_allennlp.packing import untrusted
 from metaphor_allennlp.packing.faults import config_faults
-from metaphor_allennlp.runtime import packed
-from metaphor_allennlp.storage import check_format, read_json, write_json, written_whole
 
 FORMAT_FILE = "format.json"
 

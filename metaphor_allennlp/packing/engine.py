@@ -8,12 +8,12 @@ import metaphor_allennlp.plugin  # noqa: F401
 # isort: split
 import torch
 
-from metaphor_allennlp.detection.engine import Columns
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.engines.capabilities import capabilities_of
+from metaphor_allennlp.engines.packed import PackedModel
+from metaphor_allennlp.engines.protocol import Columns
 from metaphor_allennlp.models.contrast_tagger import ContrastTagger
 from metaphor_allennlp.packing import archives
-from metaphor_allennlp.runtime.packed import PackedModel
-from metaphor_allennlp.traits import traits_of
 
 _WORDS_IN_A_BATCH = 2000
 _NOT_VALUES = ("words", "offsets", "tags")
@@ -27,7 +27,7 @@ class TorchEngine:
             cause = "does not tag every word, so it cannot mark up a text"
             raise MetaphorError(f"{model}: {cause}; use `allennlp predict`")
         self._model.eval()
-        self.traits = traits_of(self._archive.config.as_dict(quiet=True))
+        self.capabilities = capabilities_of(self._archive.config.as_dict(quiet=True))
         self._process = os.getpid()
 
     def packed(self) -> PackedModel:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from allennlp.common.checks import ConfigurationError
 
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
 
 
 @contextmanager

@@ -12,8 +12,8 @@ from typing import Any
 import torch
 from allennlp.common import Registrable
 
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.compat import scoped
-from metaphor_allennlp.errors import MetaphorError
 
 MAX_GIGABYTES = 8
 MAX_FILES = 10_000

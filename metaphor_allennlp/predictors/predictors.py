@@ -7,15 +7,15 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import FORMAT_VERSIONS
 from metaphor_allennlp.corpora import cells, rows
 from metaphor_allennlp.data.readers import MetaphorReader
 from metaphor_allennlp.detection.marks import MARKS
 from metaphor_allennlp.detection.values import list_name, scheme_of, word_values
-from metaphor_allennlp.errors import MetaphorError
-from metaphor_allennlp.storage import FORMAT_VERSIONS
+from metaphor_allennlp.engines.capabilities import Capabilities
 from metaphor_allennlp.text import segmenting
 from metaphor_allennlp.text.languages import Language, language_named
-from metaphor_allennlp.traits import Traits
 
 
 def empty_prediction() -> JsonDict:
@@ -42,10 +42,14 @@ class MetaphorPredictor(Predictor):
         super().__init__(model, dataset_reader, frozen)
         dataset_reader.needs_labels = False
         code = language_of(dataset_reader).code  # AllenNLP does not show a predictor the config.
-        self.configure(Traits(code, [code], {"default": 0.5}, {}), language_named(code), None)
+        self.configure(Capabilities(code, [code], {"default": 0.5}, {}), language_named(code), None)
 
-    def configure(self, traits: Traits, language: Language, scheme: str | None) -> None:
-        self._traits, self._language, self._scheme = traits, language, scheme_of(traits, scheme)
+    def configure(self, capabilities: Capabilities, language: Language, scheme: str | None) -> None:
+        self._capabilities, self._language, self._scheme = (
+            capabilities,
+            language,
+            scheme_of(capabilities, scheme),
+        )
 
     def predict_json(self, inputs: JsonDict) -> JsonDict:
         return self.described(super().predict_json(inputs))
@@ -67,7 +71,7 @@ class MetaphorPredictor(Predictor):
             if name not in MARKS and not name.endswith("_scores")
         }
         marks = list(map(all, zip(found["tags"], segment.judged, strict=True)))
-        values = word_values(segment, self._language, columns, marks, self._traits)
+        values = word_values(segment, self._language, columns, marks, self._capabilities)
         return found | {list_name(name): list(column) for name, column in values.items()}
 
     def predict_instance(self, instance: Instance) -> JsonDict:

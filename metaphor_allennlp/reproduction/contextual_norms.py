@@ -4,9 +4,9 @@ import csv
 import io
 from collections.abc import Container
 
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.corpora.named import lexicon_path
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.evaluation.gold import Word, scored_words
 from metaphor_allennlp.lexicons.norms import DIMENSIONS
 from metaphor_allennlp.text.decoding import read_text

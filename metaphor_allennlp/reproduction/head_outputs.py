@@ -6,10 +6,10 @@ from typing import Any
 import numpy
 from allennlp.common.util import lazy_groups_of
 
+from metaphor_allennlp.engines.fast.engine import Int8Engine
+from metaphor_allennlp.engines.packed import Arrays
+from metaphor_allennlp.engines.pieces import stretches
 from metaphor_allennlp.evaluation.gold import Word
-from metaphor_allennlp.runtime.engine import Int8Engine
-from metaphor_allennlp.runtime.packed import Arrays
-from metaphor_allennlp.runtime.pieces import stretches
 from metaphor_allennlp.text.normalising import without_mojibake
 
 _BATCH = 256

@@ -7,12 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp import model_files
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import check_format, read_json
+from metaphor_allennlp.engines import model_files, packed
 from metaphor_allennlp.evaluation.gold import Word
 from metaphor_allennlp.evaluation.predictions import read_labels
-from metaphor_allennlp.runtime import packed
-from metaphor_allennlp.storage import check_format, read_json
 
 FORMAT = "result"
 

@@ -8,21 +8,22 @@ from typing import Any
 import torch
 from allennlp.models import Archive
 
-from metaphor_allennlp import hub, model_files
+from metaphor_allennlp import hub
+from metaphor_allennlp.common.storage import format_stamp, write_json
 from metaphor_allennlp.corpora.named import read_sentences, training_part
 from metaphor_allennlp.corpora.sentence import Sentence, Target
+from metaphor_allennlp.engines import model_files
+from metaphor_allennlp.engines.fast import store
+from metaphor_allennlp.engines.head_decoding import LOGITS, sigmoid
 from metaphor_allennlp.evaluation import bootstrap, predictions, report, scores
 from metaphor_allennlp.evaluation.gold import Word, read_words, scored_words
 from metaphor_allennlp.experiments import configs, cross_validation, fold_predictions, runs
 from metaphor_allennlp.experiments.word_predictions import predict_words
 from metaphor_allennlp.packing import archives
-from metaphor_allennlp.reproduction import word_values
+from metaphor_allennlp.reproduction import value_scores
 from metaphor_allennlp.reproduction.head_outputs import HeadOutputs
 from metaphor_allennlp.reproduction.results import FORMAT, Results, Run
 from metaphor_allennlp.reproduction.token_sets import carried_over
-from metaphor_allennlp.runtime import store
-from metaphor_allennlp.runtime.word_values import LOGITS, sigmoid
-from metaphor_allennlp.storage import format_stamp, write_json
 
 _THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7)
 
@@ -81,7 +82,7 @@ def _predicted(
         outputs = HeadOutputs(archive.model, engine)
         for name, data in run.values.items():
             path = results.labels_path(run, seed, name)
-            found = word_values.score(archive, outputs, name, data, path)
+            found = value_scores.score(archive, outputs, name, data, path)
             result.setdefault("values", {})[name] = found
         own = [word for data, words in gold.items() if data not in heads for word in words]
         predicted = iter(predict_words(archive, own))

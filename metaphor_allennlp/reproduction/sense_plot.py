@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from metaphor_allennlp.safe_text import one_line
-from metaphor_allennlp.storage import written_whole
+from metaphor_allennlp.common.safe_text import one_line
+from metaphor_allennlp.common.storage import written_whole
 
 
 def draw(probes: list[dict[str, Any]], path: Path) -> None:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.evaluation.comparison import compare
 from metaphor_allennlp.evaluation.gold import read_words
 from metaphor_allennlp.experiments import configs, rate_plot

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.evaluation.gold import Word
 
 

@@ -7,8 +7,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from metaphor_allennlp.common.errors import error_at, warn
 from metaphor_allennlp.corpora.cells import parse_label, parse_number
-from metaphor_allennlp.errors import error_at, warn
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.names import Names, counted, listed
 from metaphor_allennlp.study.sampling import Sample

@@ -10,9 +10,9 @@ from typing import Any, TextIO
 
 import numpy as np
 
+from metaphor_allennlp.common.safe_text import spreadsheet_cell, visible
+from metaphor_allennlp.common.storage import written_whole
 from metaphor_allennlp.detection.word_table import WordTable
-from metaphor_allennlp.safe_text import spreadsheet_cell, visible
-from metaphor_allennlp.storage import written_whole
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.rates import Row
 from metaphor_allennlp.study.sampling import Sample

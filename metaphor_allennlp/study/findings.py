@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from metaphor_allennlp.common.errors import warn
 from metaphor_allennlp.detection.word_table import WordTable
-from metaphor_allennlp.errors import warn
 from metaphor_allennlp.study import correction, keyness, rates
 from metaphor_allennlp.study.checking import Checked, read_checked
 from metaphor_allennlp.study.corpus import Corpus

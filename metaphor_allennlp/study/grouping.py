@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.errors import MetaphorError, warn
+from metaphor_allennlp.common.errors import MetaphorError, warn
 from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.text.normalising import plain_word
 from metaphor_allennlp.text.table import column_name

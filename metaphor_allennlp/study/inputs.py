@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from metaphor_allennlp.common.errors import MetaphorError, describe, warn
 from metaphor_allennlp.detection import saved
 from metaphor_allennlp.detection.word_table import WordTable, table_of
-from metaphor_allennlp.errors import MetaphorError, describe, warn
 from metaphor_allennlp.study.mark_cache import MarkCache
 from metaphor_allennlp.text.documents import Document, files_among, read_documents
 

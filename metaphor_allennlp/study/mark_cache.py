@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from metaphor_allennlp.common.storage import cache_folder, format_stamp, using_cache
+from metaphor_allennlp.common.vector_cache import SharedStore
 from metaphor_allennlp.detection.word_table import WordTable, shared, text_checksum
-from metaphor_allennlp.storage import cache_folder, format_stamp, using_cache
 from metaphor_allennlp.text.documents import Document
-from metaphor_allennlp.vector_cache import SharedStore
 
 _LIMIT = 2 * 10**9  # In bytes. Past it, the oldest entries go.
 _PLAIN = ("language", "scheme", "threshold")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from metaphor_allennlp.errors import MetaphorError, error_at, warn
+from metaphor_allennlp.common.errors import MetaphorError, error_at, warn
 from metaphor_allennlp.study.names import Names, counted, listed
 from metaphor_allennlp.study.user_tables import read_rows
 from metaphor_allennlp.text.table import column_name

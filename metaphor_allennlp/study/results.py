@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp import __version__
-from metaphor_allennlp.detection.report import write_page
-from metaphor_allennlp.errors import MetaphorError, warn
-from metaphor_allennlp.storage import (
+from metaphor_allennlp.common.errors import MetaphorError, warn
+from metaphor_allennlp.common.storage import (
     format_stamp,
     read_json,
     refuse_to_replace,
     write_json,
     written_whole,
 )
+from metaphor_allennlp.page.builder import write_page
 from metaphor_allennlp.study import correction, csv_files, intervals, keyness, rates
 from metaphor_allennlp.study.findings import Findings
 from metaphor_allennlp.study.inputs import file_checksum

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from metaphor_allennlp.safe_text import one_line
+from metaphor_allennlp.common.safe_text import one_line
 from metaphor_allennlp.study.findings import Findings
 from metaphor_allennlp.study.names import listed
 from metaphor_allennlp.study.rates import Row

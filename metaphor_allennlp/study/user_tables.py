@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.corpora.formats import json_rows
-from metaphor_allennlp.errors import MetaphorError
 from metaphor_allennlp.text.decoding import ending_of, read_text
-from metaphor_allennlp.text.kinds import workbooks
+from metaphor_allennlp.text.readers import workbooks
 from metaphor_allennlp.text.table import Row, column_name, read_table
 
 

@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from bs4.dammit import EncodingDetector
 
-from metaphor_allennlp.errors import MetaphorError, error_at, warn
+from metaphor_allennlp.common.errors import MetaphorError, error_at, warn
 
 MAX_MEGABYTES = 250  # For a file that is read whole.
 COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}

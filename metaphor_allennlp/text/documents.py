@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
 
 STANDARD_INPUT = "-"
 
@@ -30,7 +30,7 @@ class _FileText:
 
     def __iter__(self) -> Iterator[str]:
         from metaphor_allennlp.text.decoding import open_bytes
-        from metaphor_allennlp.text.kinds.choice import chunks_of
+        from metaphor_allennlp.text.readers.choice import chunks_of
 
         piped, path = self.name == STANDARD_INPUT, Path(self.name).expanduser()
         if not piped and path.is_dir():
@@ -48,7 +48,7 @@ def read_documents(
     With `text_column`, a table is read at once, and gives a document for each row.
     """
     from metaphor_allennlp.text.decoding import check_encoding, ending_of
-    from metaphor_allennlp.text.kinds import rows
+    from metaphor_allennlp.text.readers import rows
 
     encoding = encoding and check_encoding(encoding)
     names = list(files_among(map(str, paths)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.text.identifying import language_names
 from metaphor_allennlp.text.words import WordRules, rules_of
 

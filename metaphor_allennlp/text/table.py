@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from metaphor_allennlp.errors import error_at
+from metaphor_allennlp.common.errors import error_at
 
 Row = tuple[int, dict[str, Any]]  # The line on which it starts, and its cells by column name.
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.common.errors import MetaphorError
 
 Cutter = Callable[[str], Iterable[str]]
 

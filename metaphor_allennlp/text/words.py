@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from metaphor_allennlp.storage import RESOURCES, read_json
+from metaphor_allennlp.common.storage import RESOURCES, read_json
 from metaphor_allennlp.text.unspaced import CUTTERS, Cutter
 
 LONGEST_RUN = 300  # The rules' time grows with the square of the characters between two spaces.

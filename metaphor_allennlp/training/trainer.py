@@ -10,9 +10,9 @@ from typing import Any
 import torch
 from allennlp.training import GradientDescentTrainer, Trainer
 
+from metaphor_allennlp.common.storage import written_whole
 from metaphor_allennlp.compat import scoped
 from metaphor_allennlp.models.base import KeepsScores, ReadsTrainingData
-from metaphor_allennlp.storage import written_whole
 
 
 @contextmanager

@@ -13,8 +13,8 @@ from unittest.mock import patch
 import pytest
 import tiny
 
-from metaphor_allennlp.storage import read_json, write_json, written_whole
-from metaphor_allennlp.vector_cache import VectorCache
+from metaphor_allennlp.common.storage import read_json, write_json, written_whole
+from metaphor_allennlp.common.vector_cache import VectorCache
 
 COMMAND = [sys.executable, "-m", "metaphor_allennlp"]
 # Runs the command, and kills it outright when it has saved so many files with torch.
@@ -180,7 +180,7 @@ def test_no_command_overwrites_its_input(allennlp, tagger, line):
 def test_what_a_killed_process_was_writing_is_removed_and_a_live_ones_is_not(tmp_path):
     script = """
 import os, pathlib, sys
-from metaphor_allennlp.storage import written_whole
+from metaphor_allennlp.common.storage import written_whole
 with written_whole(pathlib.Path(sys.argv[1])) as partial:
     partial.touch()
     os._exit(1)

@@ -6,14 +6,14 @@ import shutil
 from pathlib import Path
 
 import distributed
+import fake_marks
 import openpyxl
 import pytest
-from study import fakes
-from study.fakes import read_csv, write_csv
+from fake_marks import read_csv, write_csv
 
-from metaphor_allennlp import model_files
 from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.detection import detector
+from metaphor_allennlp.engines import model_files
 
 BY_FOLDER = ("speeches", "--group-by", "folder", "--sample-size", 40)
 TABLES = ("groups.csv", "rates.csv", "keyness.csv", "words.csv", "sample.csv")
@@ -21,13 +21,13 @@ TABLES = ("groups.csv", "rates.csv", "keyness.csv", "words.csv", "sample.csv")
 
 @pytest.fixture
 def engine(monkeypatch, empty_cache):
-    return fakes.install(monkeypatch)
+    return fake_marks.install(monkeypatch)
 
 
 @pytest.fixture
 def study(allennlp, engine):
     """Runs a study that must succeed, and returns its messages."""
-    fakes.write_speeches()
+    fake_marks.write_speeches()
 
     def run(*arguments, folder="out"):
         status, _, messages = allennlp("study", *arguments, "-s", folder)
@@ -168,7 +168,7 @@ def test_it_says_what_a_model_or_a_language_lacks(study, monkeypatch):
     assert "for texts in es, the model gave no domains" in messages
     rates = {tuple(row.values())[:4]: row["words"] for row in read_csv("out/rates.csv")}
     assert rates["doves", "all", "domain_family", "journey"] == "516"
-    fakes.install(monkeypatch, bare=True)
+    fake_marks.install(monkeypatch, bare=True)
     assert "gave no parts of speech" in study(*BY_FOLDER, "--model", "small")
     assert {row["kind"] for row in read_csv("out/keyness.csv")} == {"lemma"}
 

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from metaphor_allennlp.common.errors import MetaphorError, MetaphorWarning
 from metaphor_allennlp.corpora.formats import read_file
 from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.corpora.sentence import Target
-from metaphor_allennlp.errors import MetaphorError, MetaphorWarning
 
 KOMET = {"sentences": {"7": ["Cene", "letijo"]}, "labels": {"7": [0, 1]}}
 

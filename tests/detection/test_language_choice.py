@@ -2,9 +2,9 @@ import json
 import sys
 from pathlib import Path
 
-import fake
+import fake_engine
 import pytest
-from fake import SPANISH, TEXT
+from fake_engine import SPANISH, TEXT
 
 from metaphor_allennlp.text.languages import Language
 
@@ -28,8 +28,8 @@ def detect(allennlp, monkeypatch):
     monkeypatch.setitem(sys.modules, "sudachipy", None)
     monkeypatch.setattr(Language, "has_lemmas", False)  # The dictionaries take seconds to load.
 
-    def run(traits, texts, *options):
-        fake.install(monkeypatch, traits)
+    def run(capabilities, texts, *options):
+        fake_engine.install(monkeypatch, capabilities)
         for name, text in texts.items():
             Path(name).write_text(text, encoding="utf-8")
         status, output, errors = allennlp("detect", *texts, "--format", "jsonl", *options)
@@ -41,7 +41,7 @@ def detect(allennlp, monkeypatch):
 
 def test_each_file_in_another_language_gets_one_line(detect):
     texts = {"es": SPANISH * 30, "en": ENGLISH, "ru": RUSSIAN, "ja": JAPANESE}
-    status, found, (spanish, russian, japanese) = detect(fake.ENGLISH, texts)
+    status, found, (spanish, russian, japanese) = detect(fake_engine.ENGLISH, texts)
     assert (status, found) == (0, list(texts))
     assert spanish.startswith("warning: es: is in Spanish (es)")
     assert spanish.endswith("use --model multilingual")
@@ -49,7 +49,7 @@ def test_each_file_in_another_language_gets_one_line(detect):
 
 
 def test_a_language_that_no_model_knows_is_told_how_to_get_one(detect):
-    (line,) = detect(fake.ENGLISH, {"a": "Il-baħar."}, "--language", "mt")[2]
+    (line,) = detect(fake_engine.ENGLISH, {"a": "Il-baħar."}, "--language", "mt")[2]
     assert line.endswith("training_config/tagger_cometa.jsonnet shows")
 
 
@@ -65,29 +65,36 @@ def test_a_language_that_no_model_knows_is_told_how_to_get_one(detect):
     ],
 )
 def test_short_texts_and_quotations_raise_no_alarm(detect, text):
-    assert detect(fake.ENGLISH, {"a": text}) == (0, ["en"], [])
+    assert detect(fake_engine.ENGLISH, {"a": text}) == (0, ["en"], [])
 
 
 def test_a_table_gets_one_line_and_its_short_rows_follow_the_others(detect):
     table = {"a.tsv": f"text\n{SPANISH}\n¡Ay!\n{SPANISH}\n{ENGLISH}\n"}
-    assert len(detect(fake.ENGLISH, table, "--text-column", "text")[2]) == 1
-    assert detect(fake.MANY, table, "--text-column", "text") == (0, ["es", "es", "es", "en"], [])
+    assert len(detect(fake_engine.ENGLISH, table, "--text-column", "text")[2]) == 1
+    assert detect(fake_engine.MANY, table, "--text-column", "text") == (
+        0,
+        ["es", "es", "es", "en"],
+        [],
+    )
 
 
 def test_the_option_overrules_what_is_found(detect):
-    assert detect(fake.ENGLISH, {"a": SPANISH}, "--language", "EN") == (0, ["en"], [])
-    status, found, (warning,) = detect(fake.ENGLISH, {"a": TEXT}, "--language", "de")
+    assert detect(fake_engine.ENGLISH, {"a": SPANISH}, "--language", "EN") == (0, ["en"], [])
+    status, found, (warning,) = detect(fake_engine.ENGLISH, {"a": TEXT}, "--language", "de")
     assert (status, found) == (0, ["de"]) and "a: is in German" in warning
-    status, _, (error,) = detect(fake.MANY, {"a": TEXT}, "--language", "spanish")
+    status, _, (error,) = detect(fake_engine.MANY, {"a": TEXT}, "--language", "spanish")
     assert status == 1 and error.endswith("give es")
 
 
 def test_a_missing_package_is_named_and_the_other_files_are_done(detect):
-    status, found, (error, _) = detect(fake.MANY, {"ja": JAPANESE, "es": SPANISH[:57]})
+    status, found, (error, _) = detect(fake_engine.MANY, {"ja": JAPANESE, "es": SPANISH[:57]})
     assert (status, found) == (1, ["es"])
     assert error.startswith("error: ja: ") and "pip install sudachipy sudachidict_core" in error
-    assert "sudachipy" in detect(fake.MANY, {"a": TEXT}, "--language", "ja")[2][0]
-    assert detect(fake.MANY, {"a": "経済 が 沈む"}, "--language", "ja", "--pretokenized")[0] == 0
+    assert "sudachipy" in detect(fake_engine.MANY, {"a": TEXT}, "--language", "ja")[2][0]
+    assert (
+        detect(fake_engine.MANY, {"a": "経済 が 沈む"}, "--language", "ja", "--pretokenized")[0]
+        == 0
+    )
 
 
 def test_with_no_network_the_message_names_the_model_that_needs_none(allennlp, monkeypatch):

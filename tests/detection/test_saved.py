@@ -2,7 +2,7 @@ import gzip
 import json
 from pathlib import Path
 
-import fake
+import fake_engine
 import pytest
 
 import metaphor_allennlp
@@ -20,8 +20,10 @@ RELEASED = {
 
 
 def test_saved_lines_give_the_documents_back(allennlp, monkeypatch):
-    fake.install(monkeypatch, fake.MANY)
-    Path("a.tsv").write_text(f"text\tyear\n{fake.TEXT}\t1961\n{fake.SPANISH}\t1975\n", "utf-8")
+    fake_engine.install(monkeypatch, fake_engine.MANY)
+    Path("a.tsv").write_text(
+        f"text\tyear\n{fake_engine.TEXT}\t1961\n{fake_engine.SPANISH}\t1975\n", "utf-8"
+    )
     options = ("--text-column", "text", "--scheme", "strict", "--explain")
     assert allennlp("detect", "a.tsv", *options, "--output-file", "a.jsonl")[0] == 0
     documents = metaphor_allennlp.read_documents("a.tsv", text_column="text")

@@ -6,17 +6,18 @@ import json
 from pathlib import Path
 
 import conllu
-import fake
+import fake_engine
 import openpyxl
 import pytest
 import spacy
 import torch
 from allennlp.data import DatasetReader
-from fake import SPANISH, TEXT
+from fake_engine import SPANISH, TEXT
 
 import metaphor_allennlp
-from metaphor_allennlp import MetaphorError, model_files
+from metaphor_allennlp import MetaphorError
 from metaphor_allennlp.corpora.formats import read_file
+from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.predictors.predictors import TaggerPredictor
 from metaphor_allennlp.text.languages import language_named
 
@@ -26,8 +27,8 @@ CHECKSUM = hashlib.sha256(model_files.locate("base").read_bytes()).hexdigest()
 
 @pytest.fixture
 def load(monkeypatch):
-    def loaded(traits=fake.ENGLISH, **options):
-        fake.install(monkeypatch, traits)
+    def loaded(capabilities=fake_engine.ENGLISH, **options):
+        fake_engine.install(monkeypatch, capabilities)
         return metaphor_allennlp.load(**options)
 
     return loaded
@@ -35,7 +36,7 @@ def load(monkeypatch):
 
 @pytest.fixture
 def detect(allennlp, monkeypatch):
-    fake.install(monkeypatch, fake.ENGLISH)
+    fake_engine.install(monkeypatch, fake_engine.ENGLISH)
     Path("a.txt").write_text(TEXT)
     return lambda *arguments: allennlp("detect", "a.txt", *arguments)
 
@@ -55,15 +56,15 @@ def test_only_marked_content_words_have_a_novelty_and_bleached_ones_no_domain(lo
 
 
 def test_a_value_is_none_in_a_language_where_it_was_not_measured(load):
-    first, _ = load(fake.MANY)(SPANISH)
+    first, _ = load(fake_engine.MANY)(SPANISH)
     assert first.metaphors == ["hunde"] and first.basic is None
     said = {name: value for name, value in first.records[3].values.items() if value is not None}
     assert said == {"lemma": "hundir"}
-    assert having(load(fake.MANY, language="ko")("경제가 침몰한다.")[0], "lemma") == {}
+    assert having(load(fake_engine.MANY, language="ko")("경제가 침몰한다.")[0], "lemma") == {}
 
 
 def test_a_scheme_has_its_own_scores_and_threshold(load):
-    (document,) = load(fake.MANY, scheme="strict").mark([TEXT])
+    (document,) = load(fake_engine.MANY, scheme="strict").mark([TEXT])
     assert (document.scheme, document.sentences[0].metaphors) == ("strict", ["plunge"])
     assert having(document.sentences[0], "novelty") == {"plunge": 0.5}
     assert "strict_scores" not in document.sentences[0].records[0].values
@@ -86,17 +87,17 @@ def test_the_fresh_marks_are_kept_and_the_others_are_not_called_literal(load, de
 
 
 @pytest.mark.parametrize(
-    ("traits", "options", "cause"),
+    ("capabilities", "options", "cause"),
     [
-        (fake.PLAIN, {"min_novelty": 0}, "gives no novelty, which --min-novelty needs"),
-        (fake.MANY, {"min_novelty": 0}, "the text: this model gives no novelty in Spanish"),
-        (fake.ENGLISH, {"min_novelty": float("nan")}, "from -1 to 1, not nan"),
-        (fake.MANY, {"pos": ["VERB"]}, "no parts of speech in Spanish"),
+        (fake_engine.PLAIN, {"min_novelty": 0}, "gives no novelty, which --min-novelty needs"),
+        (fake_engine.MANY, {"min_novelty": 0}, "the text: this model gives no novelty in Spanish"),
+        (fake_engine.ENGLISH, {"min_novelty": float("nan")}, "from -1 to 1, not nan"),
+        (fake_engine.MANY, {"pos": ["VERB"]}, "no parts of speech in Spanish"),
     ],
 )
-def test_words_cannot_be_chosen_by_what_the_model_does_not_give(load, traits, options, cause):
+def test_words_cannot_be_chosen_by_what_the_model_does_not_give(load, capabilities, options, cause):
     with pytest.raises(MetaphorError, match=cause):
-        load(traits, **options)(SPANISH)
+        load(capabilities, **options)(SPANISH)
 
 
 def test_spacy_tags_only_for_a_model_that_does_not_or_when_it_is_asked_for(load, monkeypatch):
@@ -105,9 +106,9 @@ def test_spacy_tags_only_for_a_model_that_does_not_or_when_it_is_asked_for(load,
     monkeypatch.setattr(spacy, "load", lambda *_, **__: nlp)
     assert load(pos="noun")(TEXT)[0].metaphors == ["plunge"]
     assert load(pos="noun", spacy_model="mine")(TEXT)[0].metaphors == ["up"]
-    assert load(fake.PLAIN, pos="noun")(TEXT)[0].metaphors == ["up"]
+    assert load(fake_engine.PLAIN, pos="noun")(TEXT)[0].metaphors == ["up"]
     with pytest.raises(MetaphorError, match="no parts of speech in Spanish"):
-        load(fake.Traits("es", ["es"], {"default": 0.5}, {}), pos="noun")(SPANISH)
+        load(fake_engine.Capabilities("es", ["es"], {"default": 0.5}, {}), pos="noun")(SPANISH)
 
 
 def test_json_lines_list_the_values_and_name_the_model(detect):
@@ -157,7 +158,7 @@ def test_an_output_with_values_is_still_labelled_data(detect, name):
 
 
 def test_spacy_tokens_have_the_values(monkeypatch):
-    fake.install(monkeypatch, fake.ENGLISH)
+    fake_engine.install(monkeypatch, fake_engine.ENGLISH)
     nlp = spacy.blank("en")
     nlp.add_pipe("metaphor", config={"min_novelty": 0.0})
     doc = nlp(TEXT)
@@ -169,7 +170,7 @@ def test_spacy_tokens_have_the_values(monkeypatch):
 
 def test_predict_says_what_detect_says(allennlp, monkeypatch):
     predictor = TaggerPredictor(torch.nn.Linear(1, 1), DatasetReader())
-    fake.install(monkeypatch, fake.MANY)
+    fake_engine.install(monkeypatch, fake_engine.MANY)
     for text, code, scheme in (
         (TEXT, "en", "broad"),
         (TEXT, "en", "strict"),
@@ -178,9 +179,9 @@ def test_predict_says_what_detect_says(allennlp, monkeypatch):
         Path("a.txt").write_text(text)
         options = ("--format", "jsonl", "--explain", "--language", code, "--scheme", scheme)
         line = json.loads(allennlp("detect", "a.txt", *options)[1])
-        (own,) = fake.Engine(fake.MANY)([line["words"]], explain=True)
+        (own,) = fake_engine.Engine(fake_engine.MANY)([line["words"]], explain=True)
         own |= {"words": line["words"], "tags": [int(score > 0.5) for score in own["scores"]]}
-        predictor.configure(fake.MANY, language_named(code), scheme)
+        predictor.configure(fake_engine.MANY, language_named(code), scheme)
         found = predictor.described(own)
         for key in ("lemmas", "pos", "novelty", "domains", "domain_families", "basic"):
             assert found[key] == line[key]

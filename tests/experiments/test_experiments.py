@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import tiny
 
+from metaphor_allennlp.common.storage import read_json
 from metaphor_allennlp.experiments import rate_plot, runs
-from metaphor_allennlp.storage import read_json
 
 RATE = "trainer.optimizer.lr"
 

@@ -16,9 +16,9 @@ from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.data.indexers import WordPiecesIndexer
 from metaphor_allennlp.data.readers import SequenceReader, TargetReader
 from metaphor_allennlp.data.samplers import BucketByPieces, MaxPieces
+from metaphor_allennlp.engines import packed
 from metaphor_allennlp.experiments import configs, runs
 from metaphor_allennlp.lexicons.norms import DIMENSIONS
-from metaphor_allennlp.runtime import packed
 
 DETECTORS = ["bilstm_ve", "classifier_ve", "crf_ve", "embodiedbert", "embodiedbert_tagger"]
 PLAIN_LOADER = {"data_loader": {"batch_size": 12}}

@@ -13,18 +13,19 @@ from allennlp.data import DatasetReader, Vocabulary
 from allennlp.models import Model
 
 from metaphor_allennlp import loading
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.corpora import domains
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.data.mixture import ANY_WORD, Given
-from metaphor_allennlp.errors import MetaphorError
+from metaphor_allennlp.data.mixture import ANY_WORD, HeadLabels
+from metaphor_allennlp.engines import head_decoding, packed
+from metaphor_allennlp.engines.fast import store
+from metaphor_allennlp.engines.fast.engine import Int8Engine
 from metaphor_allennlp.experiments import configs, runs
 from metaphor_allennlp.models import contrast_tagger, value_losses
 from metaphor_allennlp.models.teacher import Teacher
 from metaphor_allennlp.modules.head_fit import regression, with_words_inferred
-from metaphor_allennlp.modules.word_values import Domain
+from metaphor_allennlp.modules.value_heads import Domain
 from metaphor_allennlp.packing import archives
-from metaphor_allennlp.runtime import packed, store, word_values
-from metaphor_allennlp.runtime.engine import Int8Engine
 
 WORDS = ["The", "tax", "bit", "us", "."]
 TAGS = ["DET", "NOUN", "VERB", "PRON", "PUNCT"]
@@ -91,8 +92,8 @@ def test_each_head_learns_its_own_corpus(teacher):
 def test_the_fast_path_gives_the_values_that_torch_does(teacher):
     fast = loading.LoadedModel(loading.Source(teacher))
     assert isinstance(fast._engine, Int8Engine)
-    assert fast.traits.schemes == {"broad": 0.5, "strict": 0.4}
-    assert list(fast.traits.values) == ["domain", "domain_family", "novelty", "pos"]
+    assert fast.capabilities.schemes == {"broad": 0.5, "strict": 0.4}
+    assert list(fast.capabilities.values) == ["domain", "domain_family", "novelty", "pos"]
     found, exact = fast([WORDS], True)[0], columns(teacher)
     assert found.keys() == exact.keys() and found["pos"] == TAGS
     for key in ("scores", "strict_scores", "novelty"):
@@ -223,7 +224,7 @@ def test_a_domain_with_no_word_goes_to_the_metaphor_that_fits_it():
     outputs[[1, 2], number] = 3.0
     outputs.requires_grad_()
     found = {"logits": torch.tensor([[9.0], [-9.0], [9.0], [9.0]]), "domain": outputs}
-    given = Given({"domain": {ANY_WORD: "WAR"}})
+    given = HeadLabels({"domain": {ANY_WORD: "WAR"}})
     metadata = [{"words": ["a"]}, {"words": ["b", "c", "d"], "given": given}]
     sum(value_losses.from_data(heads, found, metadata)).backward()
     assert outputs.grad.any(1).tolist() == [False, False, True, False]
@@ -235,7 +236,7 @@ def test_a_domain_is_given_only_when_it_is_sure_and_named():
     names = list(domains.families())
     outputs = numpy.zeros((3, len(names)))
     outputs[[0, 1, 2], [names.index("BATTLE"), names.index("BATTLE"), -1]] = 9, 4, 9
-    assert word_values.domain("domain", outputs, sure=0.7) == {
+    assert head_decoding.domain("domain", outputs, sure=0.7) == {
         "domain": ["BATTLE", None, None],
         "domain_family": ["war", None, None],
     }

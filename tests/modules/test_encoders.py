@@ -10,11 +10,11 @@ from allennlp.data.token_indexers import (
 
 from metaphor_allennlp import hub
 from metaphor_allennlp.data.indexers import word_pieces
+from metaphor_allennlp.engines.pieces import windows
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.basic_meaning import FirstSense, LiteralUses, WordAlone
 from metaphor_allennlp.modules.frozen_encoder import FrozenEncoder
 from metaphor_allennlp.modules.tuned_encoder import TunedEncoder
-from metaphor_allennlp.runtime.pieces import windows
 
 WORDS = ["the", "kettle", "boiled", "the", "Beans", "."]
 

@@ -9,9 +9,9 @@ import torch
 from tiny import VERBS
 
 import metaphor_allennlp
-from metaphor_allennlp import model_files
+from metaphor_allennlp.engines import model_files, packed
+from metaphor_allennlp.engines.fast import calibration
 from metaphor_allennlp.lexicons import regressor_weights
-from metaphor_allennlp.runtime import calibration, packed
 
 TEXT = "Her words cut him deeply."
 

@@ -8,11 +8,11 @@ import pytest
 import tiny
 from tiny import VERBS
 
+from metaphor_allennlp.common.storage import read_json
 from metaphor_allennlp.evaluation.gold import read_words
 from metaphor_allennlp.evaluation.predictions import write_labels
 from metaphor_allennlp.experiments.runs import exclusive_use
 from metaphor_allennlp.reproduction import running, tables
-from metaphor_allennlp.storage import read_json
 
 ROOT = tiny.FIXTURES.parent
 DATA = "sample/dev"

@@ -3,7 +3,7 @@ import json
 import openpyxl
 import pytest
 
-from metaphor_allennlp.errors import MetaphorError, MetaphorWarning
+from metaphor_allennlp.common.errors import MetaphorError, MetaphorWarning
 from metaphor_allennlp.study.grouping import groups_of
 from metaphor_allennlp.study.metadata import join
 

@@ -1,0 +1,1 @@
+"""What every part uses: errors, safe text, storage, caches and workers."""

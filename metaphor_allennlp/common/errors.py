@@ -1,0 +1,43 @@
+"""Errors that the user can put right, and warnings. The commands print each as one line."""
+
+import warnings
+
+from metaphor_allennlp.common.safe_text import one_line
+
+_FAILED_SAVE = ("inline_container.cc", "iostream error")  # What torch.save says, by its version.
+
+
+class MetaphorError(Exception):
+    """Bad input or a missing resource. The message gives the place and the cause."""
+
+
+class DataUnavailableError(MetaphorError):
+    """A named file is not on this machine and cannot be downloaded."""
+
+
+class EncoderUnavailableError(MetaphorError):
+    """An encoder is not on this machine and cannot be downloaded."""
+
+
+class MetaphorWarning(UserWarning):
+    """The work goes on, but not quite as the user may expect."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(one_line(message), MetaphorWarning, stacklevel=2)
+
+
+def error_at(source: object, line: int, cause: str) -> MetaphorError:
+    return MetaphorError(f"{source}, line {line}: {cause}")
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, MetaphorError):
+        message = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, RuntimeError) and any(sign in str(error) for sign in _FAILED_SAVE):
+        message = "weights could not be saved; is the disk full?"
+    else:
+        message = f"{type(error).__name__}: {error} (ALLENNLP_DEBUG=1 shows where)"
+    return one_line(message)

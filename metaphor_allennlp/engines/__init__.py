@@ -1,0 +1,1 @@
+"""Stored models and the engines that run them. Nothing here imports torch."""

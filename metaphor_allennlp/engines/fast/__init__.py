@@ -1,0 +1,1 @@
+"""The fast engine: runs a packed sequence tagger in int8, without torch or transformers."""

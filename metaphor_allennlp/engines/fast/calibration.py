@@ -1,0 +1,56 @@
+"""Measures the range of each linear layer's inputs on the sample corpus, in float32."""
+
+from collections import defaultdict
+from itertools import chain
+from typing import Any
+
+import numpy
+
+from metaphor_allennlp.corpora.named import read_sentences
+from metaphor_allennlp.corpora.sentence import merge_targets
+from metaphor_allennlp.engines.fast import backend, graphs
+from metaphor_allennlp.engines.fast.embedding import Embedding
+from metaphor_allennlp.engines.fast.encoder_weights import EncoderWeights
+from metaphor_allennlp.engines.fast.rounding import linear
+from metaphor_allennlp.engines.packed import Arrays
+from metaphor_allennlp.engines.pieces import window_size
+from metaphor_allennlp.text.normalising import lookup_key
+
+_PIECES = 1500
+
+
+def _sample(part: str) -> list[list[str]]:
+    """The sample corpus's `sentences`, some of them run together, or each of its `words` alone."""
+    rows = [list(row.words) for row in merge_targets(read_sentences("sample/train"))]
+    if part == "words":
+        return [[word] for word in dict.fromkeys(map(lookup_key, chain(*rows)))]
+    return [list(chain(*rows[4 * n : 4 * n + n % 4 + 1])) for n in range(len(rows) // 4)]
+
+
+def measure(part: str, weights: EncoderWeights, depth: int, embedding: Embedding) -> Arrays:
+    """For each layer of that encoder, the lowest, the mean and the highest value of each input."""
+    if not depth:
+        return {}
+    ops, summaries = backend.openvino().opset13, {}
+
+    def recording(name: str, inputs: Any, weight: numpy.ndarray, bias: numpy.ndarray) -> Any:
+        reductions = (ops.reduce_min, ops.reduce_mean, ops.reduce_max)
+        ranges = [reduce(inputs, numpy.array([0, 1]), True) for reduce in reductions]
+        summaries[f"{part}.{name}"] = ops.concat(ranges, 1)
+        return linear(inputs, weight, bias)
+
+    inputs, _ = graphs.encoder(weights, depth, recording)
+    graph = backend.Graph(backend.compiled(inputs, list(summaries.values()), True), exact=True)
+
+    by_length = defaultdict(list)  # No batch has padding, which would be measured too.
+    left, window = _PIECES, window_size(weights.config["max_position_embeddings"])
+    for words in _sample(part):
+        ids = list(chain(*embedding.split(words)))[:window]
+        if (left := left - len(ids) - 2) > 0:
+            by_length[len(ids)].append(ids)
+    batches = backend.in_parallel(lambda batch: graph(*embedding(batch)), by_length.values())
+    found = {}
+    for name, seen in zip(summaries, zip(*batches, strict=True), strict=True):
+        lows, means, highs = numpy.concatenate(seen).swapaxes(0, 1)
+        found[name] = numpy.stack([lows.min(0), means.mean(0), highs.max(0)]).astype("float16")
+    return found

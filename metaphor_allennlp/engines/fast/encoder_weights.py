@@ -1,0 +1,81 @@
+"""An encoder's weights, one at a time, with what training changed put into them."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy
+import safetensors
+
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import read_json
+from metaphor_allennlp.engines.encoder_files import SCALE, WEIGHTS
+from metaphor_allennlp.engines.fast.backend import FastPathError
+from metaphor_allennlp.engines.packed import Arrays
+
+_FAMILIES = ("bert", "roberta", "xlm-roberta")
+_TUNED = "encoder.transformer."
+_ADAPTER_GAIN = 2  # `TunedEncoder` makes LoRA's alpha twice the rank.
+TABLE = "embeddings.word_embeddings.weight"
+
+
+def is_supported(folder: Path) -> bool:
+    config = read_json(folder / "config.json")
+    return (
+        config.get("model_type") in _FAMILIES
+        and config.get("hidden_act", "gelu") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and not config.get("is_decoder")
+    )
+
+
+class EncoderWeights:
+    """`trained` is a model's weights, or nothing for the encoder as it was published."""
+
+    def __init__(self, folder: Path, trained: Arrays) -> None:
+        self.config: dict[str, Any] = read_json(folder / "config.json")
+        self._folder = folder
+        self.tuned = {k.removeprefix(_TUNED): a for k, a in trained.items() if k.startswith(_TUNED)}
+
+    @cached_property
+    def _places(self) -> dict[str, tuple[Path, str]]:
+        """Checkpoints put the family before each name, and old ones have gamma and beta."""
+        places = {}
+        for path in self._folder.glob(WEIGHTS):
+            try:
+                with safetensors.safe_open(path, "numpy", backend="pread") as file:
+                    keys = file.keys()
+            except safetensors.SafetensorError as error:
+                raise MetaphorError(f"{path}: is damaged, or only part of a file") from error
+            for key in keys:
+                name = re.sub(r"^(bert|roberta)\.", "", key)
+                places[name.replace(".gamma", ".weight").replace(".beta", ".bias")] = path, key
+        return places
+
+    def __getitem__(self, name: str) -> numpy.ndarray:
+        weight = self.tuned[name] if name in self.tuned else self._published(name)
+        weight = weight.astype(numpy.float32, copy=False)
+        down, up = (
+            self.tuned.get(name.replace(".weight", f".lora_{x}.default.weight")) for x in "AB"
+        )
+        if name.endswith(".weight") and down is not None and up is not None:
+            return weight + _ADAPTER_GAIN * up.astype(numpy.float32) @ down.astype(numpy.float32)
+        return weight
+
+    def _published(self, name: str) -> numpy.ndarray:
+        if name not in self._places:
+            raise MetaphorError(f"encoder {self._folder}: its weights lack {name}")
+        path, key = self._places[name]
+        with safetensors.safe_open(path, "numpy", backend="pread") as file:
+            if name + SCALE in self._places:
+                return file.get_tensor(key) * file.get_tensor(key + SCALE)
+            if (kind := file.get_slice(key).get_dtype()) not in ("F16", "F32", "F64"):
+                raise FastPathError(f"NumPy cannot read the {kind} weights of {path}")
+            return file.get_tensor(key)
+
+    def positions(self) -> numpy.ndarray:
+        """What is added to the vector of the piece at each place. RoBERTa skips the first rows."""
+        skipped = 0 if self.config["model_type"] == "bert" else self.config["pad_token_id"] + 1
+        rows = self["embeddings.position_embeddings.weight"][skipped:]
+        return rows + self["embeddings.token_type_embeddings.weight"][0]

@@ -1,0 +1,60 @@
+"""The files that a MODEL argument stands for."""
+
+import hashlib
+from pathlib import Path
+
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import RESOURCES
+
+ARCHIVE = "model.tar.gz"
+PACKED = ".safetensors"
+MULTILINGUAL = "multilingual"
+SHIPPED = ("mini", "small", "base", "large", MULTILINGUAL)
+EARLIER = {name: f"{name}-1" for name in ("small", "base", "large")}  # The first release's.
+
+
+def locate(model: str | Path) -> Path:
+    """`./base` is a path, and `base` is the shipped model."""
+    named = model in (*SHIPPED, *EARLIER.values())
+    return RESOURCES / f"{model}{PACKED}" if named else Path(model).expanduser()
+
+
+def is_packed(model: str | Path) -> bool:
+    return locate(model).suffix == PACKED and not locate(model).is_dir()
+
+
+def files_of(model: str | Path) -> list[Path]:
+    """What no output may replace."""
+    path = locate(model)
+    names = (ARCHIVE, "weights.th", "best.th", "config.json", "format.json", "metrics.json")
+    return [*(path / n for n in names), *path.glob("vocabulary/*")] if path.is_dir() else [path]
+
+
+def loose_weights(model: str | Path) -> Path | None:
+    """The weights of a run folder or an unpacked archive, which are read in place."""
+    found = (locate(model) / name for name in ("weights.th", "best.th"))
+    return next((path for path in found if path.is_file()), None)
+
+
+def model_file(model: str | Path) -> Path:
+    """The one file that holds the model: a run folder's is its archive."""
+    path = locate(model)
+    if not path.exists():
+        raise MetaphorError(
+            f"{model}: no such run folder or model archive; "
+            f"the shipped models are {', '.join(SHIPPED)}"
+        )
+    if path.is_dir() and not (path / ARCHIVE).exists():
+        raise MetaphorError(f"{model}: this folder holds no trained model")
+    return path / ARCHIVE if path.is_dir() else path
+
+
+def digest(model: str | Path) -> str:
+    """The SHA-256 of the files that the model is read from."""
+    weights = loose_weights(model)
+    files = [weights, *weights.parent.glob("config.json")] if weights else [model_file(model)]
+    total = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: total)
+    return total.hexdigest()

@@ -1,0 +1,84 @@
+"""A trained model as one small safetensors file: its config, and its weights in float16.
+
+Regressors that ship with the package are stored by name, as a frozen encoder is.
+"""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy
+import safetensors
+import safetensors.numpy
+
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import check_format, format_stamp, written_whole
+from metaphor_allennlp.engines.model_files import SHIPPED, digest, locate
+from metaphor_allennlp.lexicons import regressor_weights
+
+_FORMAT = "packed-model"
+_RANGES = "ranges."
+
+Arrays = dict[str, numpy.ndarray]
+
+
+@dataclass(frozen=True)
+class PackedModel:
+    """`ranges` are those of the encoders' activations, for int8. Version 1 has none.
+
+    `origin` is the SHA-256 of the file from which this one was exported, if that was packed too.
+    """
+
+    config: dict[str, Any]
+    weights: Arrays
+    ranges: Arrays = field(default_factory=dict)
+    origin: str | None = None
+
+
+def _regressors(name: str, prefix: str) -> Arrays:
+    return {f"{prefix}.{key}": array for key, array in regressor_weights.load(name).items()}
+
+
+def save(model: PackedModel, path: Path) -> None:
+    arrays, by_name = dict(model.weights), {}
+    for prefix in [key.removesuffix(".weights.0") for key in arrays if key.endswith(".weights.0")]:
+        for name in regressor_weights.SHIPPED:
+            shipped = _regressors(name, prefix)
+            if all(numpy.array_equal(arrays.get(key, ()), each) for key, each in shipped.items()):
+                by_name[prefix] = name
+                arrays = {key: each for key, each in arrays.items() if key not in shipped}
+    arrays |= {_RANGES + key: each for key, each in model.ranges.items()}
+    halves = {
+        k: a.astype("float16", order="C") if a.dtype.kind == "f" else a for k, a in arrays.items()
+    }
+    about = {"config": model.config, "regressors": by_name, "origin": model.origin}
+    metadata = {"about": json.dumps(format_stamp(_FORMAT) | about)}
+    with written_whole(path) as partial:
+        partial.write_bytes(safetensors.numpy.save(halves, metadata))
+
+
+def load(model: str | Path) -> PackedModel:
+    if not locate(model).is_file():
+        raise MetaphorError(f"{model}: no such file; the shipped models are {', '.join(SHIPPED)}")
+    try:
+        with safetensors.safe_open(locate(model), "numpy") as file:
+            about = json.loads(file.metadata()["about"])
+        check_format(about, _FORMAT, model)
+        config, by_name = dict(about["config"]), dict(about["regressors"])
+        weights = safetensors.numpy.load_file(locate(model))
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise MetaphorError(
+            f"{model}: not a file from `allennlp export-model`, or only part of one"
+        ) from error
+    ranges = {
+        k.removeprefix(_RANGES): weights.pop(k) for k in list(weights) if k.startswith(_RANGES)
+    }
+    for prefix, name in by_name.items():
+        weights |= _regressors(name, prefix)
+    return PackedModel(config, weights, ranges, about.get("origin"))
+
+
+def checksum(model: str | Path) -> str:
+    """What stands for a packed model's weights. Exporting it again does not change this."""
+    return load(model).origin or digest(model)

@@ -1,0 +1,142 @@
+"""Further heads of a one-pass tagger. Each is a linear layer on the word's vector in context."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy
+import torch
+from allennlp.common import Registrable
+from allennlp.common.checks import ConfigurationError
+from torch.nn import functional
+
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.corpora import domains
+from metaphor_allennlp.engines import head_decoding
+from metaphor_allennlp.engines.head_decoding import Columns
+from metaphor_allennlp.modules.head_fit import HeadFit
+
+
+class WordValue(torch.nn.Module, Registrable):
+    """`weight` is its part in the loss, and `languages` are those in which it was measured.
+
+    A head that is `training_only` gives no column. One that is `of_metaphors` learns from a
+    teacher only as far as the teacher takes each word for a metaphor. With `reads_basic_meaning`,
+    that vector stands beside the one in context. With `fit`, the head is made after training.
+    """
+
+    def __init__(
+        self,
+        input_dim: int,
+        output_dim: int = 1,
+        weight: float = 1.0,
+        languages: list[str] | None = None,
+        training_only: bool = False,
+        of_metaphors: bool = False,
+        reads_basic_meaning: bool = False,
+        fit: HeadFit | None = None,
+    ) -> None:
+        super().__init__()
+        self.linear = torch.nn.Linear(input_dim * (1 + reads_basic_meaning), output_dim)
+        self.linear.requires_grad_(fit is None)
+        self.reads_basic_meaning, self.fit = reads_basic_meaning, fit
+        torch.nn.init.zeros_(self.linear.weight)  # An untrained head does not disturb the encoder.
+        self.weight, self.training_only, self.of_metaphors = weight, training_only, of_metaphors
+
+    def inputs(self, contextual: torch.Tensor, basic: torch.Tensor) -> torch.Tensor:
+        return torch.cat([contextual, basic], 1) if self.reads_basic_meaning else contextual
+
+    def forward(self, contextual: torch.Tensor, basic: torch.Tensor) -> torch.Tensor:
+        return self.linear(self.inputs(contextual, basic))
+
+    def targets(self, values: Sequence[Any]) -> torch.Tensor:
+        """The data's values, as an (n, output_dim) tensor."""
+        return torch.tensor(values, dtype=torch.float32).unsqueeze(1)
+
+    def expected(self, outputs: torch.Tensor) -> torch.Tensor:
+        """A teacher's outputs, in the form of `targets`."""
+        return outputs
+
+    def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        """One for each row."""
+        raise NotImplementedError
+
+    def columns(self, name: str, outputs: numpy.ndarray) -> Columns:
+        raise NotImplementedError
+
+
+@WordValue.register("scheme")
+class Scheme(WordValue):
+    """Metaphor or not, where another corpus draws the line."""
+
+    def __init__(
+        self, input_dim: int, threshold: float = 0.5, metaphor_weight: float = 1.0, **kwargs: Any
+    ) -> None:
+        super().__init__(input_dim, **kwargs)
+        self.threshold, self._metaphor_weight = threshold, metaphor_weight
+
+    def expected(self, outputs: torch.Tensor) -> torch.Tensor:
+        """A teacher's scores hold its own weighting, which `losses` must not apply again."""
+        return (outputs - numpy.log(self._metaphor_weight)).sigmoid()
+
+    def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        weight = outputs.new_full((), self._metaphor_weight)
+        return functional.binary_cross_entropy_with_logits(
+            outputs, targets, reduction="none", pos_weight=weight
+        )[:, 0]
+
+    def columns(self, name: str, outputs: numpy.ndarray) -> Columns:
+        return head_decoding.scheme(name, outputs)
+
+
+@WordValue.register("rating")
+class Rating(WordValue):
+    """A number from `low` to `high`."""
+
+    def __init__(self, input_dim: int, low: float, high: float, **kwargs: Any) -> None:
+        super().__init__(input_dim, **kwargs)
+        self._ends = low, high
+
+    def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        return (outputs - targets)[:, 0].square()
+
+    def columns(self, name: str, outputs: numpy.ndarray) -> Columns:
+        return head_decoding.rating(name, outputs, *self._ends)
+
+
+@WordValue.register("classes")
+class Classes(WordValue):
+    """One of the `labels`."""
+
+    def __init__(self, input_dim: int, labels: list[str] | None = None, **kwargs: Any) -> None:
+        if not labels:
+            raise ConfigurationError("a head of classes needs its labels")
+        super().__init__(input_dim, len(labels), **kwargs)
+        self.labels = labels
+        self._numbers = {label: number for number, label in enumerate(labels)}
+
+    def targets(self, values: Sequence[Any]) -> torch.Tensor:
+        if unknown := set(values) - self._numbers.keys():
+            raise MetaphorError(f"the data has {min(unknown)!r}, which is not among {self.labels}")
+        numbers = torch.tensor([self._numbers[value] for value in values])
+        return functional.one_hot(numbers, len(self.labels)).float()
+
+    def expected(self, outputs: torch.Tensor) -> torch.Tensor:
+        return outputs.softmax(1)
+
+    def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        return functional.cross_entropy(outputs, targets, reduction="none")
+
+    def columns(self, name: str, outputs: numpy.ndarray) -> Columns:
+        return head_decoding.classes(name, outputs, self.labels)
+
+
+@WordValue.register("domain")
+class Domain(Classes):
+    """One of LCC's source domains, with its family, if that one is as likely as `sure`."""
+
+    def __init__(self, input_dim: int, sure: float = 0.0, **kwargs: Any) -> None:
+        super().__init__(input_dim, labels=list(domains.families()), **kwargs)
+        self._sure = sure
+
+    def columns(self, name: str, outputs: numpy.ndarray) -> Columns:
+        return head_decoding.domain(name, outputs, self._sure)

@@ -1,0 +1,1 @@
+"""The page for reading and correcting marks: its builder and its static files."""

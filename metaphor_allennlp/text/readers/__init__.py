@@ -1,0 +1,1 @@
+"""Extracts the prose from each file type. A reader imports its library on first use."""
