@@ -66,7 +66,7 @@ def main() -> None:
 
 
 def _show_warning(message: Any, category: type[Warning], *place: Any, **_: Any) -> None:
-    ours = category is MetaphorWarning
+    ours = issubclass(category, MetaphorWarning)
     shown = (
         f"warning: {message}\n" if ours else warnings.formatwarning(message, category, *place[:2])
     )
@@ -75,7 +75,7 @@ def _show_warning(message: Any, category: type[Warning], *place: Any, **_: Any) 
 
 def _dispatch(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
-        prog="allennlp", description="Find metaphorically used words in English text."
+        prog="allennlp", description="Find metaphorically used words in text."
     )
     version = f"metaphor-allennlp {__version__} on AllenNLP 2.10.1"
     parser.add_argument("--version", action="version", version=version)

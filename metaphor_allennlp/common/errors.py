@@ -1,4 +1,4 @@
-"""Errors that the user can put right, and warnings. The commands print each as one line."""
+"""Errors that the user can correct, and warnings. The commands print each as one line."""
 
 import warnings
 
@@ -21,6 +21,21 @@ class EncoderUnavailableError(MetaphorError):
 
 class MetaphorWarning(UserWarning):
     """The work goes on, but not quite as the user may expect."""
+
+
+class LeftOutWarning(MetaphorWarning):
+    """A file, or a part of one, is not counted. A study lists these in its results."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(name, reason)
+        self.name, self.reason = name, reason
+
+    def __str__(self) -> str:
+        return one_line(f"{self.name}: {self.reason}")
+
+
+def warn_left_out(name: object, reason: str) -> None:
+    warnings.warn(LeftOutWarning(str(name), reason), stacklevel=2)
 
 
 def warn(message: str) -> None:
