@@ -84,9 +84,8 @@ class SampledLiterals(BucketByPieces):
         uses = Counter(words)
         metaphors = Counter(word for word, label in zip(words, labels, strict=True) if label)
         # A literal target's gradient is about the root of its word's share of metaphors.
-        difficulty = numpy.sqrt(
-            [(metaphors[w] + labels.mean() + 1e-9) / (uses[w] + 1) for w in words]
-        )
+        prior = max(labels.mean(), 1e-9)
+        difficulty = numpy.sqrt([(metaphors[word] + prior) / (uses[word] + 1) for word in words])
 
         def rates(scale: float) -> numpy.ndarray:
             return numpy.where(labels, 1, numpy.clip(scale * difficulty, self._lowest_rate, 1))
