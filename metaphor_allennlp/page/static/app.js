@@ -1,4 +1,21 @@
 // The state of the page. It is kept in the address, so that a reload, a bookmark and Back all work.
+
+import { familyOf, has, loadWords, page, STEPS, select, study, texts } from "./data.js";
+import { download, labels, loadLabels, visible } from "./labels.js";
+import { freshView, sampleView, searchForm, searchView } from "./lists.js";
+import { domainsView, overview } from "./overview.js";
+import { byId, counted, element, filled, number, plainName, tagName } from "./parts.js";
+import {
+  choose,
+  describe,
+  listenToReader,
+  main,
+  panel,
+  placeTabStop,
+  shownWord,
+  textView,
+} from "./reading.js";
+
 const VIEWS = {
   overview: { title: "Overview", draw: overview, wide: true },
   fresh: { title: "Freshest", draw: freshView },
@@ -9,7 +26,7 @@ const VIEWS = {
 };
 const FILTERS = { threshold: page.threshold / STEPS, novelty: -1, pos: "", domain: "" };
 const PASSING = { part: 0, word: -1, item: -1, shown: 50 }; // A link starts these afresh.
-const DEFAULTS = {
+export const DEFAULTS = {
   view: texts.length === 1 && !study ? "text" : "overview",
   text: 0,
   query: "",
@@ -17,10 +34,10 @@ const DEFAULTS = {
   ...FILTERS,
   ...PASSING,
 };
-const state = { ...DEFAULTS };
+export const state = { ...DEFAULTS };
 const content = element("div");
 
-function addressOf(changes, fresh = PASSING) {
+export function addressOf(changes, fresh = PASSING) {
   const all = Object.entries({ ...state, ...fresh, ...changes });
   return `#${new URLSearchParams(all.filter(([name, value]) => name === "view" || value !== DEFAULTS[name]))}`;
 }
@@ -48,7 +65,7 @@ const BURST = { saves: 30, within: 10000, pause: 500 };
 let address = null;
 let saving = null;
 let saves = [];
-function saveSoon() {
+export function saveSoon() {
   const save = () => {
     if (location.hash !== address) return; // A link was followed, and its view is not yet open.
     saves.push(performance.now());
@@ -62,21 +79,21 @@ function saveSoon() {
 }
 
 let selection = null;
-function selected() {
+export function selected() {
   const key = JSON.stringify(Object.keys(FILTERS).map((name) => state[name]));
   if (selection?.key !== key) selection = { key, ...select(state) };
   return selection;
 }
 
-const announce = (text) => (byId("status").textContent = visible(text));
+export const announce = (text) => (byId("status").textContent = visible(text));
 
-function change(changes) {
+export function change(changes) {
   Object.assign(state, changes);
   draw();
   saveSoon();
 }
 
-function draw(...options) {
+export function draw(...options) {
   const focused = content.contains(document.activeElement) && document.activeElement;
   content.replaceChildren(element("div", {}, VIEWS[state.view].draw(...options)));
   placeTabStop();
@@ -108,7 +125,7 @@ function showFilters() {
   byId("filtered").textContent = `: ${summary.filter(Boolean).join(", ")}`;
 }
 
-function showLabelCount() {
+export function showLabelCount() {
   byId("download").disabled = !labels.size;
   byId("download").textContent = labels.size
     ? `Download ${counted(labels.size, "label")}`
@@ -185,7 +202,10 @@ async function start() {
   history.scrollRestoration = "manual";
   addEventListener("hashchange", openAddress);
   addEventListener("scrollend", saveSoon);
-  addEventListener("storage", () => (loadLabels(), draw()));
+  addEventListener("storage", () => {
+    loadLabels();
+    draw();
+  });
   addEventListener("beforeprint", () => state.view === "text" && draw(true));
   addEventListener("afterprint", () => draw());
   openAddress();

@@ -1,10 +1,9 @@
-// The words, as columns, and what the filters select of them. A word is known by its number.
-const page = JSON.parse(document.getElementById("data").textContent);
-const { texts, study } = page;
-const STEPS = 10000;
-const MISSING = -128;
-const FUNCTION_TAGS = ["ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"];
-const words = {};
+export const page = JSON.parse(document.getElementById("data").textContent);
+export const { texts, study } = page;
+export const STEPS = 10000;
+export const MISSING = -128;
+export const FUNCTION_TAGS = ["ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"];
+export const words = {};
 
 async function unpack([width, content]) {
   const characters = atob(content);
@@ -19,7 +18,7 @@ async function unpack([width, content]) {
   return new { 1: Int8Array, 2: Int16Array, 4: Int32Array }[width](bytes.buffer);
 }
 
-async function loadWords() {
+export async function loadWords() {
   const unpacked = async ([name, column]) => (words[name] = await unpack(column));
   await Promise.all(Object.entries(page.columns).map(unpacked));
   const { gap, length, sentence } = words;
@@ -51,13 +50,13 @@ function unitsOf(text) {
   return units;
 }
 
-function stretch(text, from, to = Infinity) {
+export function stretch(text, from, to = Infinity) {
   const unit = (place) => (text.units ? (text.units[place] ?? Infinity) : place);
   return text.text.slice(unit(from), unit(to));
 }
 
 // How many of the sorted values are at most `value`.
-function rank(sorted, value) {
+export function rank(sorted, value) {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -67,14 +66,14 @@ function rank(sorted, value) {
   return low;
 }
 
-const textOf = (word) => texts[words.text[word]];
-const endOf = (word) => words.start[word] + words.length[word];
-const spelling = (word) => stretch(textOf(word), words.start[word], endOf(word));
-const lemmaOf = (word) => page.types[words.type[word]][1];
-const firstWordFrom = (text, place) =>
+export const textOf = (word) => texts[words.text[word]];
+export const endOf = (word) => words.start[word] + words.length[word];
+export const spelling = (word) => stretch(textOf(word), words.start[word], endOf(word));
+export const lemmaOf = (word) => page.types[words.type[word]][1];
+export const firstWordFrom = (text, place) =>
   text.first + rank(words.start.subarray(text.first, text.end), place - 1);
 
-function sentenceAround(word) {
+export function sentenceAround(word) {
   const text = textOf(word);
   const next = rank(text.edges, words.start[word]);
   return [
@@ -83,13 +82,13 @@ function sentenceAround(word) {
   ];
 }
 
-const languagesWith = Object.fromEntries(
+export const languagesWith = Object.fromEntries(
   ["lemma", "pos", "novelty", "domain"].map((name) => [
     name,
     new Set(texts.filter((text) => text.has.includes(name)).map((text) => text.lang)),
   ]),
 );
-const has = (name) => languagesWith[name].size > 0;
+export const has = (name) => languagesWith[name].size > 0;
 
 // The novelty of the freshest tenth of the model's marks.
 function freshFrom() {
@@ -101,11 +100,11 @@ function freshFrom() {
 }
 
 // Texts that were marked at different thresholds stay that far apart as the slider moves.
-const levelIn = (text, level) => level + text.threshold - page.threshold;
-const familyOf = ([domain, family]) => family ?? domain;
+export const levelIn = (text, level) => level + text.threshold - page.threshold;
+export const familyOf = ([domain, family]) => family ?? domain;
 
 // `counted` and `marked` flag words, and `list` has the marked ones. The counts are by text.
-function select({ threshold, novelty, pos, domain }) {
+export function select({ threshold, novelty, pos, domain }) {
   const level = Math.round(STEPS * threshold);
   const least = novelty > -1 ? Math.round(100 * novelty) : MISSING;
   const tags = Uint8Array.from(
@@ -143,13 +142,17 @@ function selectIn({ first, end }, level, least, tags, domains, found) {
   return [size, found];
 }
 
-const groups = (study?.groups ?? [{ name: "All texts" }]).map((group) => ({ ...group, texts: [] }));
-texts.forEach((text, number) =>
-  groups[(text.group = study?.groupOfText[number] ?? 0)].texts.push(number),
-);
+export const groups = (study?.groups ?? [{ name: "All texts" }]).map((group) => ({
+  ...group,
+  texts: [],
+}));
+for (const [number, text] of texts.entries()) {
+  text.group = study?.groupOfText[number] ?? 0;
+  groups[text.group].texts.push(number);
+}
 
 // In 1,000 words, with the interval of study/intervals.py.
-function rateOf(members, { metaphors, sizes }) {
+export function rateOf(members, { metaphors, sizes }) {
   const filled = members.filter((text) => sizes[text]);
   const sum = (values) => values.reduce((a, b) => a + b, 0);
   const [count, size] = [metaphors, sizes].map((counts) => sum(filled.map((text) => counts[text])));

@@ -1,5 +1,16 @@
-// The reader's own labels. The browser keeps them by text, so another page of the same text has them too.
-const labels = new Map();
+import {
+  endOf,
+  firstWordFrom,
+  sentenceAround,
+  spelling,
+  study,
+  textOf,
+  texts,
+  words,
+} from "./data.js";
+import { byId, element } from "./parts.js";
+
+export const labels = new Map();
 const checkedBefore = new Map(study?.checked);
 const textsByKey = new Map();
 const copies = new Map();
@@ -9,7 +20,7 @@ for (const text of texts) {
   textsByKey.set(text.key, text);
 }
 
-function loadLabels() {
+export function loadLabels() {
   labels.clear();
   for (const [word, label] of checkedBefore) labels.set(word, label);
   withStorage(() => {
@@ -26,7 +37,7 @@ function loadLabels() {
 const keepLabel = (word, label) => (label === null ? labels.delete(word) : labels.set(word, label));
 
 // `label` is 1, 0, or null to take one back.
-function setLabel(word, label) {
+export function setLabel(word, label) {
   keepLabel(word, label);
   const { key } = textOf(word);
   withStorage(() => {
@@ -48,7 +59,7 @@ function withStorage(action) {
 }
 
 // As in safe_text.py and the package's own tables.
-const visible = (text) =>
+export const visible = (text) =>
   text.replace(
     /[\0-\b\v\x0e-\x1f\x7f-\x9f]/g,
     (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, "0")}`,
@@ -86,7 +97,7 @@ function labelsAsCsv() {
   return `\ufeff${["file,start,end,word,label,sentence,word_start,draw", ...rows].join("\r\n")}\r\n`;
 }
 
-function download() {
+export function download() {
   const href = URL.createObjectURL(new Blob([labelsAsCsv()], { type: "text/csv" }));
   element("a", { href, download: "checked.csv" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);

@@ -1,4 +1,24 @@
 // The views that quote: the freshest metaphors, the concordance, and the sample.
+import { announce, change, DEFAULTS, selected, state } from "./app.js";
+import { has, page, sentenceAround, spelling, study, textOf, words } from "./data.js";
+import { download, labels, setLabel } from "./labels.js";
+import { ranked } from "./overview.js";
+import {
+  button,
+  counted,
+  element,
+  heading,
+  inLanguage,
+  link,
+  moreButton,
+  named,
+  note,
+  number,
+  plainName,
+  textLink,
+  wordElement,
+} from "./parts.js";
+
 const NEAR = 70;
 const MOST_COMMON = 20;
 
@@ -14,7 +34,7 @@ function around(word, most) {
   ];
 }
 
-function freshView() {
+export function freshView() {
   if (!has("novelty"))
     return [heading("Freshest metaphors"), note("The model gave no novelty for these texts.")];
   const byNovelty = Array.from({ length: 201 }, () => []);
@@ -69,7 +89,7 @@ function matching(query) {
   );
 }
 
-function searchForm() {
+export function searchForm() {
   const query = element("input", {
     id: "query",
     type: "search",
@@ -113,7 +133,7 @@ function occurrences(fits, { counted, marked }, listed, most) {
   return { found, uses, ofType, marks: ofType.reduce((a, b) => a + b, 0) };
 }
 
-function searchView() {
+export function searchView() {
   const listed = selected()[state.literal ? "counted" : "marked"];
   const { found, uses, ofType, marks } = occurrences(
     matching(state.query),
@@ -122,10 +142,8 @@ function searchView() {
     state.shown,
   );
   const ofLemma = new Map();
-  page.types.forEach(
-    ([, lemma], code) =>
-      ofType[code] && ofLemma.set(lemma, (ofLemma.get(lemma) ?? 0) + ofType[code]),
-  );
+  for (const [code, [, lemma]] of page.types.entries())
+    if (ofType[code]) ofLemma.set(lemma, (ofLemma.get(lemma) ?? 0) + ofType[code]);
   const common = ranked(ofLemma, ([, count]) => count).slice(0, MOST_COMMON);
   const line = (word) => {
     const [before, after] = around(word, NEAR);
@@ -168,7 +186,7 @@ function samplePlace() {
   return Math.min(open < 0 ? study.sample.length : open, state.item < 0 ? Infinity : state.item);
 }
 
-function answer(label) {
+export function answer(label) {
   const place = samplePlace();
   if (place === study.sample.length) return;
   setLabel(study.sample[place], label);
@@ -176,9 +194,9 @@ function answer(label) {
   announce(document.querySelector("blockquote")?.dataset.spoken ?? "The sample is done.");
 }
 
-const stepBack = () => change({ item: Math.max(0, samplePlace() - 1) });
+export const stepBack = () => change({ item: Math.max(0, samplePlace() - 1) });
 
-function sampleView() {
+export function sampleView() {
   const place = samplePlace();
   const word = study.sample[place];
   const done = study.sample.filter((each) => labels.has(each)).length;

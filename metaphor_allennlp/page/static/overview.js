@@ -1,8 +1,30 @@
 // The views that count: the overview, and the domains.
+import { selected, state } from "./app.js";
+import { familyOf, groups, has, languagesWith, page, rateOf, study, texts, words } from "./data.js";
+import {
+  counted,
+  element,
+  heading,
+  link,
+  meaning,
+  moreButton,
+  named,
+  note,
+  number,
+  plainName,
+  plotColumn,
+  range,
+  shape,
+  table,
+  tagName,
+  textLink,
+  whatIsMissing,
+} from "./parts.js";
+
 const MOST_DOTS = 200;
 const MOST_KEY_ITEMS = 10;
 
-function overview() {
+export function overview() {
   const rates = texts.map((_, text) => rateOf([text], selected()));
   const whole = rateOf([...texts.keys()], selected());
   const facts = `${counted(texts.length, "text")} and ${counted(whole.size, "word")}, marked by the model ${page.model}`;
@@ -19,7 +41,8 @@ function overview() {
   ];
 }
 
-const ranked = (items, value) => [...items].sort((a, b) => (value(b) ?? -1) - (value(a) ?? -1));
+export const ranked = (items, value) =>
+  [...items].sort((a, b) => (value(b) ?? -1) - (value(a) ?? -1));
 
 function groupRates(ofTexts) {
   const rows = ranked(
@@ -223,7 +246,7 @@ function textRates(rates) {
   return [heading("Texts"), table(header, order.map(row)), moreButton(texts.length)];
 }
 
-function domainsView() {
+export function domainsView() {
   if (!has("domain"))
     return [heading("Domains"), note("The model gave no domains for these texts.")];
   const marks = tally(words.domain, page.domains.length, selected().marked);

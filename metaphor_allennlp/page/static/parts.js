@@ -1,7 +1,11 @@
 // What the views are built from. The user's text only ever goes into text nodes.
-const byId = (id) => document.getElementById(id);
+import { addressOf, change, DEFAULTS, selected, state } from "./app.js";
+import { FUNCTION_TAGS, has, languagesWith, page, spelling, texts, words } from "./data.js";
+import { labels, visible } from "./labels.js";
 
-function filled(made, attributes, children) {
+export const byId = (id) => document.getElementById(id);
+
+export function filled(made, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) made[name] = value;
     else if (value != null && value !== false) made.setAttribute(name, value);
@@ -11,18 +15,18 @@ function filled(made, attributes, children) {
   }
   return made;
 }
-const element = (tag, attributes = {}, ...children) =>
+export const element = (tag, attributes = {}, ...children) =>
   filled(document.createElement(tag), attributes, children);
-const shape = (tag, attributes, ...children) =>
+export const shape = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const heading = (text) => element("h2", {}, text);
-const note = (...children) => element("p", { class: "note" }, children);
-const named = (name) => element("bdi", {}, name);
-const link = (changes, ...children) => element("a", { href: addressOf(changes) }, children);
-const button = (id, label, onclick, more) =>
+export const heading = (text) => element("h2", {}, text);
+export const note = (...children) => element("p", { class: "note" }, children);
+export const named = (name) => element("bdi", {}, name);
+export const link = (changes, ...children) => element("a", { href: addressOf(changes) }, children);
+export const button = (id, label, onclick, more) =>
   element("button", { id, type: "button", onclick, ...more }, label);
-const inLanguage = (text) => ({ lang: text.lang, dir: text.dir });
-const textLink = (text, word = -1) =>
+export const inLanguage = (text) => ({ lang: text.lang, dir: text.dir });
+export const textLink = (text, word = -1) =>
   filled(
     link({ view: "text", text: text.number, word }, named(text.title)),
     { title: visible(text.name) },
@@ -33,11 +37,11 @@ const formats = [0, 1, 2, 3, 4].map(
   (digits) =>
     new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }),
 );
-const number = (value, digits = 0) =>
+export const number = (value, digits = 0) =>
   value == null ? "–" : formats[digits].format(value).replace(/^-(?=[0.]+$)/, "");
-const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-const range = (low, high, digits = 1) => `${number(low, digits)} to ${number(high, digits)}`;
-const plainName = (name) => name.toLowerCase().replaceAll("_", " ");
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const range = (low, high, digits = 1) => `${number(low, digits)} to ${number(high, digits)}`;
+export const plainName = (name) => name.toLowerCase().replaceAll("_", " ");
 const TAG_NAMES = {
   ADJ: "adjective",
   ADP: "preposition",
@@ -57,10 +61,10 @@ const TAG_NAMES = {
   VERB: "verb",
   X: "other",
 };
-const tagName = (tag) => TAG_NAMES[tag] ?? tag;
+export const tagName = (tag) => TAG_NAMES[tag] ?? tag;
 
 // A cell is its content, or a <td> or <th> that is already made.
-function table(header, rows, caption) {
+export function table(header, rows, caption) {
   const made = (tag, content, scope) =>
     content instanceof HTMLTableCellElement ? content : element(tag, { scope }, content);
   const row = ([first, ...rest]) =>
@@ -87,7 +91,7 @@ function table(header, rows, caption) {
 }
 
 // A column of a table that is a plot, with its axis in the header. The figures stand beside it.
-function plotColumn(values, fromZero = false) {
+export function plotColumn(values, fromZero = false) {
   const known = values.filter((value) => value != null);
   const lowest = fromZero || !known.length ? 0 : known.reduce((a, b) => Math.min(a, b));
   const highest = known.reduce((a, b) => Math.max(a, b), lowest + 0.5);
@@ -114,7 +118,7 @@ function plotColumn(values, fromZero = false) {
   };
 }
 
-function wordElement(word) {
+export function wordElement(word) {
   const label = labels.get(word);
   const isMark = label ?? selected().marked[word];
   const made = document.createElement(isMark ? "mark" : "span");
@@ -127,7 +131,7 @@ function wordElement(word) {
   return made;
 }
 
-function moreButton(total, id = "more") {
+export function moreButton(total, id = "more") {
   const more = () => change({ shown: state.shown + DEFAULTS.shown });
   return (
     total > state.shown &&
@@ -135,7 +139,7 @@ function moreButton(total, id = "more") {
   );
 }
 
-function whatIsMissing() {
+export function whatIsMissing() {
   const names = { lemma: "lemmas", pos: "parts of speech", novelty: "novelty", domain: "domains" };
   const all = [...new Set(texts.filter((text) => text.words).map((text) => text.lang))];
   const gaps = Object.entries(names).flatMap(([name, shown]) => {
@@ -146,7 +150,7 @@ function whatIsMissing() {
   return gaps.length > 0 && note(`The model gave no ${listed}, so what rests on that is left out.`);
 }
 
-const meaning = () =>
+export const meaning = () =>
   element(
     "p",
     {},

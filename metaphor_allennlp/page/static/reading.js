@@ -1,6 +1,44 @@
 // A text, the panel of the chosen word, and the keys that move among words.
+import { announce, draw, saveSoon, selected, showLabelCount, state } from "./app.js";
+import {
+  endOf,
+  firstWordFrom,
+  groups,
+  has,
+  lemmaOf,
+  levelIn,
+  MISSING,
+  page,
+  rank,
+  rateOf,
+  STEPS,
+  spelling,
+  stretch,
+  textOf,
+  texts,
+  words,
+} from "./data.js";
+import { labels, setLabel, visible } from "./labels.js";
+import { answer, stepBack } from "./lists.js";
+import {
+  byId,
+  element,
+  inLanguage,
+  link,
+  meaning,
+  named,
+  note,
+  number,
+  plainName,
+  table,
+  tagName,
+  textLink,
+  whatIsMissing,
+  wordElement,
+} from "./parts.js";
+
 const PART = 1000; // Words. A longer text is shown in parts, which end with a sentence.
-const [main, aside, panel] = ["main", "aside", "#panel"].map((name) =>
+export const [main, aside, panel] = ["main", "aside", "#panel"].map((name) =>
   document.querySelector(name),
 );
 
@@ -13,7 +51,7 @@ function partsOf(text) {
   return [...new Set(starts)];
 }
 
-function textView(whole = false) {
+export function textView(whole = false) {
   const text = texts[state.text];
   if (!text) return [note("There is no text.")];
   const starts = whole ? [0] : partsOf(text);
@@ -80,10 +118,10 @@ function legend() {
   return element("p", { class: "note legend" }, kinds.filter(Boolean).map(sample));
 }
 
-const shownWord = (word) => main.querySelector(`[data-word="${word}"]`);
+export const shownWord = (word) => main.querySelector(`[data-word="${word}"]`);
 
 // The words of a view are one tab stop, which follows the chosen word.
-function placeTabStop() {
+export function placeTabStop() {
   for (const each of main.querySelectorAll("[data-word][tabindex]")) {
     each.classList.remove("chosen");
     each.tabIndex = -1;
@@ -94,7 +132,7 @@ function placeTabStop() {
   if (!chosen) panel.hidden = true;
 }
 
-function choose(word, block = "nearest") {
+export function choose(word, block = "nearest") {
   state.word = word;
   if (!shownWord(word)) draw();
   placeTabStop();
@@ -123,7 +161,7 @@ function decide(label) {
   showLabelCount();
 }
 
-function describe(word) {
+export function describe(word) {
   const { marked } = selected();
   const level = levelIn(textOf(word), selected().level);
   const score = words.score[word];
@@ -215,7 +253,7 @@ function onKey(event) {
   event.preventDefault();
 }
 
-function listenToReader() {
+export function listenToReader() {
   const wordOf = (event) => Number(event.target.dataset.word ?? -1);
   main.addEventListener(
     "click",
