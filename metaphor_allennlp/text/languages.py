@@ -1,10 +1,11 @@
 """What we need to know of a language, to cut its text and to describe its words."""
 
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.text.identifying import language_names
+from metaphor_allennlp.text.lemmas import english_lemma
 from metaphor_allennlp.text.words import WordRules, rules_of
 
 DEFAULT = "en"
@@ -61,22 +62,33 @@ class Language:
 
     @property
     def has_lemmas(self) -> bool:
-        return self._dictionary is not None
+        return self.is_english or self._dictionary is not None
 
-    def lemma(self, word: str) -> str:
-        """The word itself, in a language that has no dictionary."""
-        import simplemma
+    def lemma(self, form: str, pos: str | None = None) -> str:
+        """The dictionary form, or `form` itself in a language that has no dictionary.
 
-        if not (word and self._dictionary):
-            return word
-        return simplemma.lemmatize(word, self._dictionary, low_memory=True)
+        `pos` is the word's Universal tag, if it is known. Only English makes use of it.
+        """
+        return _lemma(form, pos, self.code if self.is_english else self._dictionary)
 
     def knows(self, word: str) -> bool:
+        """Whether the language's dictionary has the word, in any inflection."""
         import simplemma
 
         return self._dictionary is not None and simplemma.is_known(
             word, self._dictionary, low_memory=True
         )
+
+
+@lru_cache(maxsize=1 << 16)
+def _lemma(form: str, pos: str | None, dictionary: str | None) -> str:
+    if not (form and dictionary):
+        return form
+    if dictionary == "en":
+        return english_lemma(form, pos)
+    import simplemma
+
+    return simplemma.lemmatize(form, dictionary, low_memory=True)
 
 
 def _listed(words: str) -> frozenset[str]:
