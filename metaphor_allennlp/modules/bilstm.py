@@ -11,7 +11,7 @@ class PaddedBiLstm(Seq2SeqEncoder):
     """Computes what one layer of AllenNLP's bidirectional `lstm` does.
 
     That one packs its sentences, and torch has no fused CPU kernel for packed ones. Here each
-    direction reads a padded batch in which the padding comes last.
+    direction reads a padded batch in which the padding comes last. `precision` applies to a CPU.
     """
 
     def __init__(self, input_size: int, hidden_size: int, precision: str = "auto") -> None:
@@ -39,7 +39,10 @@ class PaddedBiLstm(Seq2SeqEncoder):
         def reverse(vectors: torch.Tensor) -> torch.Tensor:
             return vectors.flatten(0, 1).index_select(0, order).view(vectors.shape)
 
-        inputs = inputs.to(hub.choose_dtype(self._precision, inputs.device))
-        with hub.autocast(self._precision, inputs.device):
+        # On a GPU, autocast runs cuDNN's LSTM in float16 whatever type was asked for, and small
+        # gradients would underflow. So the LSTM stays in float32 there.
+        precision = "float32" if inputs.is_cuda else self._precision
+        inputs = inputs.to(hub.choose_dtype(precision, inputs.device))
+        with hub.autocast(precision, inputs.device):
             halves = self.forwards(inputs)[0], reverse(self.backwards(reverse(inputs))[0])
         return torch.cat(halves, -1).float() * mask.unsqueeze(-1)
