@@ -65,8 +65,8 @@ def allennlp(monkeypatch, capsys, tmp_path):
 
 @pytest.fixture(scope="session")
 def tagger(roberta, tmp_path_factory):
-    """The run folder of a tiny one-pass tagger."""
+    """The run folder of a tiny sequence tagger with the architecture of the shipped `base`."""
     folder = tmp_path_factory.mktemp("tagger") / "run"
-    runs.train(tiny.config("base", roberta), folder)
+    runs.train(tiny.config("shipped/base", roberta), folder)
     metaphor_allennlp.load(folder)  # The first use builds it for the fast path.
     return folder

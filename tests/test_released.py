@@ -13,7 +13,6 @@ from tiny import FIXTURES, VERBS, WIDTH
 import metaphor_allennlp
 from metaphor_allennlp import MetaphorError
 from metaphor_allennlp.common import storage
-from metaphor_allennlp.engines import packed
 from metaphor_allennlp.engines.fast import store
 from metaphor_allennlp.lexicons import regressor_weights
 from metaphor_allennlp.lexicons.visibility import VisibilityTable
@@ -65,20 +64,6 @@ def test_regressors_that_packed_models_name_never_change(name, digest):
     assert hashlib.sha256(content).hexdigest().startswith(digest)
 
 
-@pytest.mark.parametrize(
-    ("name", "digest"),
-    [
-        ("small-1", "9cba87070a90e5e3"),
-        ("base-1", "d4dc0d2b16e643ea"),
-        ("large-1", "4e2eb8b585d9ca78"),
-    ],
-)
-def test_the_weights_of_a_released_model_never_change(name, digest):
-    weights = packed.load(name).weights
-    content = b"".join(weights[key].tobytes() for key in sorted(weights))
-    assert hashlib.sha256(content).hexdigest().startswith(digest)
-
-
 def test_a_run_folder_gives_its_stored_scores(allennlp):
     stored = storage.read_json(Path("cv/fold0/metrics.json"))
     status, output, _ = allennlp("evaluate", "cv/fold0", "sample/fold0/test")
@@ -126,10 +111,12 @@ def test_a_packed_model_with_no_ranges_takes_the_fast_path():
     stored = json.loads(Path("embodiedbert_tagger_lora.jsonl").read_text())
     detector = metaphor_allennlp.load("embodiedbert_tagger_lora.safetensors", pretokenized=True)
     assert store.entry("embodiedbert_tagger_lora.safetensors", None).exists()
-    for word, score in zip(
-        detector(" ".join(stored["words"]))[0].records, stored["scores"], strict=True
-    ):
-        assert word.score is None or word.score == pytest.approx(score, abs=0.01)
+    found = [word.score for word in detector(" ".join(stored["words"]))[0].records]
+    expected = [
+        score if word[0].isalnum() else None
+        for word, score in zip(stored["words"], stored["scores"], strict=True)
+    ]
+    assert any(expected) and found == pytest.approx(expected, abs=0.01)
 
 
 def test_a_result_that_holds_its_config(allennlp):

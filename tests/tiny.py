@@ -106,6 +106,8 @@ def config(name, encoder, **overrides):
         if node.get("description"):
             node["description"] |= {"layer": 1, "pretrained_file": str(FIXTURES / "norms.csv")}
         node.pop("fit", None)
+        if "mixed_in" in node:
+            node["mixed_in"] = []
         if "projection" in node:
             node["projection"] |= {"pretrained_file": None, "hidden_dims": [8, 8]}
         if "dictionary" in node:

@@ -10,13 +10,11 @@ ARCHIVE = "model.tar.gz"
 PACKED = ".safetensors"
 MULTILINGUAL = "multilingual"
 SHIPPED = ("mini", "small", "base", "large", MULTILINGUAL)
-EARLIER = {name: f"{name}-1" for name in ("small", "base", "large")}  # The first release's.
 
 
 def locate(model: str | Path) -> Path:
     """`./base` is a path, and `base` is the shipped model."""
-    named = model in (*SHIPPED, *EARLIER.values())
-    return RESOURCES / f"{model}{PACKED}" if named else Path(model).expanduser()
+    return RESOURCES / f"{model}{PACKED}" if model in SHIPPED else Path(model).expanduser()
 
 
 def is_packed(model: str | Path) -> bool:

@@ -22,16 +22,18 @@ SHIPPED = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "training_confi
 
 
 def find_config(name: str) -> Path:
-    """The file, or else the shipped config that `training_config/NAME.jsonnet` stands for."""
+    """Find a config file. A path under `training_config/` also works outside a checkout."""
     path = Path(name).expanduser()
     if path.is_file():
         return path
-    if path.parent != Path("training_config"):
+    if path.parts[:1] != ("training_config",) or ".." in path.parts:
         raise MetaphorError(f"{name}: no such config file")
-    if not (SHIPPED / path.name).is_file():
-        shipped = ", ".join(sorted(config.stem for config in SHIPPED.glob("*.jsonnet")))
+    found = SHIPPED.joinpath(*path.parts[1:])
+    if not found.is_file():
+        folder = found.parent if found.parent.is_dir() else SHIPPED
+        shipped = ", ".join(sorted(config.stem for config in folder.glob("*.jsonnet")))
         raise MetaphorError(f"{name}: no such config file; the shipped ones are {shipped}")
-    return SHIPPED / path.name
+    return found
 
 
 def parse_overrides(overrides: str, option: str = "--overrides") -> Config:

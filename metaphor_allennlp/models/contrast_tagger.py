@@ -15,7 +15,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from metaphor_allennlp.data.indexers import word_pieces
 from metaphor_allennlp.engines import packed
 from metaphor_allennlp.engines.head_decoding import LOGITS, described
-from metaphor_allennlp.engines.model_files import EARLIER
 from metaphor_allennlp.engines.pieces import cut
 from metaphor_allennlp.lexicons.norms import by_dimension
 from metaphor_allennlp.models import value_losses
@@ -79,16 +78,12 @@ class ContrastTagger(Tagger, ReadsTrainingData):
             self._start_from(pretrained_file)
 
     def _start_from(self, name: str) -> None:
-        """A config that was written for an earlier model of that name starts from that one."""
-        own = self.state_dict()
-        for file in filter(None, (name, EARLIER.get(name))):
-            state = state_of(packed.load(file))
-            fitting = {k: t for k, t in state.items() if k in own and own[k].shape == t.shape}
-            if all(key.startswith(_OPTIONAL) for key in (own | state).keys() - fitting.keys()):
-                self.load_state_dict(own | fitting)
-                return
-        cause = f"the weights of {name} do not fit this model"
-        raise ConfigurationError(f"{cause}; import the config that made them")
+        own, state = self.state_dict(), state_of(packed.load(name))
+        fitting = {k: t for k, t in state.items() if k in own and own[k].shape == t.shape}
+        if not all(key.startswith(_OPTIONAL) for key in (own | state).keys() - fitting.keys()):
+            cause = f"the weights of {name} do not fit this model"
+            raise ConfigurationError(f"{cause}; import the config that made them")
+        self.load_state_dict(own | fitting)
 
     def read_training_data(self, loader: DataLoader) -> None:
         self.basic_meaning.read_training_data(

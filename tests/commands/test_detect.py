@@ -155,7 +155,7 @@ def test_any_model_that_tags_will_do_and_no_other(allennlp, bert):
 
 def test_a_moved_encoder_is_found_with_an_option(allennlp, roberta):
     Path("essay.txt").write_text("It sank.")
-    runs.train(tiny.config("base", str(shutil.copytree(roberta, "first"))), Path("run"))
+    runs.train(tiny.config("shipped/base", str(shutil.copytree(roberta, "first"))), Path("run"))
     before = allennlp("detect", "essay.txt", "--model", "run", "--format", "jsonl")[1]
     Path("first").rename("second")
     options = ("--format", "jsonl", "--encoder", "second")

@@ -83,5 +83,7 @@ def test_predict_reads_a_sentence_as_detect_does(tagger):
             (marked,), predicted = detector(text), predictor.predict_json(given)
             assert predicted["words"] == marked.words
             assert predicted["lemmas"] == [word.values["lemma"] for word in marked.records]
-            for word, score in zip(marked.records, predicted["scores"], strict=True):
-                assert word.score is None or word.score == pytest.approx(score, abs=1e-5)
+            judged = [place for place, word in enumerate(marked.words) if word[0].isalpha()]
+            assert len(judged) >= 3
+            expected = [predicted["scores"][place] for place in judged]
+            assert [marked.scores[place] for place in judged] == pytest.approx(expected, abs=1e-5)

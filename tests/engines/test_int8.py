@@ -44,8 +44,8 @@ def test_an_outlier_does_not_cost_the_other_inputs_their_precision(largest_weigh
     ("name", "encoder", "changes"),
     [
         ("embodiedbert_tagger", "bert", {}),
-        ("large", "roberta", {}),
-        ("embodiedbert_start", "roberta", {"model.head.two_way": True, **TUNED_TABLE}),
+        ("shipped/large_1", "roberta", {}),
+        ("embodiedbert_tagger", "roberta", {"model.head.two_way": True, **TUNED_TABLE}),
     ],
 )
 def test_the_fast_path_agrees_with_float32(request, tmp_path, name, encoder, changes):
@@ -62,7 +62,7 @@ def test_the_fast_path_agrees_with_float32(request, tmp_path, name, encoder, cha
     assert numpy.corrcoef(found, expected)[0, 1] > 0.99
     for key in ("basic", "contextual"):
         values = getattr(plain[0], key)
-        assert (values is None) == (name == "large")
+        assert (values is None) == (name == "shipped/large_1")
         assert getattr(fast[0], key) == (values and [pytest.approx(v, abs=0.02) for v in values])
 
 

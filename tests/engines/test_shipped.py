@@ -1,5 +1,7 @@
 """The models that the package carries."""
 
+import json
+import re
 from string import capwords
 
 import numpy
@@ -19,23 +21,19 @@ from metaphor_allennlp.packing.archives import opened_model
 ENGLISH = ("mini", "small", "base", "large")
 
 
+def recipe(name):
+    """A shipped config as its model stores it, where a teacher has a name and not a path."""
+    text = json.dumps(configs.read_config(configs.SHIPPED / f"shipped/{name}.jsonnet"))
+    return json.loads(re.sub(r"teachers/(\w+-1)\.safetensors", r"\1", text))
+
+
 @pytest.mark.parametrize("name", model_files.SHIPPED)
 def test_a_shipped_model_is_small_and_comes_from_its_config(name):
     limit = 11_500_000 if name in ("small", "large") else 10_000_000
     assert model_files.locate(name).stat().st_size <= limit
     stored = packed.load(name)
     assert stored.ranges
-    assert stored.config == configs.read_config(configs.SHIPPED / f"shipped/{name}.jsonnet")
-
-
-@pytest.mark.parametrize(("then", "now"), model_files.EARLIER.items())
-def test_an_earlier_model_comes_from_its_config_and_its_earlier_teacher(then, now):
-    assert model_files.locate(now).stat().st_size <= 10_000_000
-    stored = packed.load(now)
-    assert stored.ranges
-    if teacher := stored.config["model"].get("teacher"):
-        teacher["pretrained_file"] = model_files.EARLIER[teacher["pretrained_file"]]
-    assert stored.config == configs.read_config(configs.SHIPPED / f"{then}.jsonnet")
+    assert stored.config == recipe(name)
 
 
 @pytest.mark.parametrize("name", ENGLISH)

@@ -215,7 +215,7 @@ def test_a_pupil_learns_its_teachers_scores_and_not_the_labels(allennlp, roberta
     teacher.weights["head.output.bias"] += 2
     packed.save(teacher, Path("sure.safetensors"))
     fast = {"trainer.num_epochs": 15, "trainer.optimizer": {"type": "fused_adamw", "lr": 0.003}}
-    config = tiny.config("base", roberta, **fast, validation_data_path=None)
+    config = tiny.config("shipped/base", roberta, **fast, validation_data_path=None)
     config["model"]["teacher"] = {"pretrained_file": "sure.safetensors", "share": 1}
     runs.train(config, Path("pupil"))
     text = " ".join(read_sentences(tiny.VERBS)[0].words)
@@ -226,13 +226,13 @@ def test_a_pupil_learns_its_teachers_scores_and_not_the_labels(allennlp, roberta
     assert min(taught[:-1]) > 0.8 and learned == pytest.approx(taught, abs=0.1)
 
 
-def test_the_per_word_model_starts_where_the_one_pass_tagger_ended(roberta, tmp_path):
-    runs.train(
-        tiny.config("embodiedbert_start", roberta, **{"trainer.optimizer.lr": 0.01}), tmp_path
-    )
+def test_the_per_target_classifier_starts_where_a_sequence_tagger_ended(roberta, tmp_path):
+    head = tiny.config("embodiedbert", roberta)["model"]["head"]
+    changes = {"trainer.optimizer.lr": 0.01, "model.head": head}
+    runs.train(tiny.config("embodiedbert_tagger", roberta, **changes), tmp_path)
     request = {"words": ["her", "anger", "boiled"], "target_index": 2}
     started, fresh = (
-        tiny.predictor("embodiedbert_short", roberta, **changes).predict_json(request)["score"]
+        tiny.predictor("embodiedbert", roberta, **changes).predict_json(request)["score"]
         for changes in ({"model.pretrained_file": str(tmp_path)}, {})
     )
     expected = Predictor.from_path(tmp_path).predict_json(request)["scores"][2]

@@ -1,7 +1,6 @@
 """Further heads, from a mixture of corpora to both engines."""
 
 import json
-from pathlib import Path
 
 import numpy
 import pytest
@@ -21,7 +20,7 @@ from metaphor_allennlp.engines import head_decoding, packed
 from metaphor_allennlp.engines.fast import store
 from metaphor_allennlp.engines.fast.engine import Int8Engine
 from metaphor_allennlp.experiments import configs, runs
-from metaphor_allennlp.models import contrast_tagger, value_losses
+from metaphor_allennlp.models import value_losses
 from metaphor_allennlp.models.teacher import Teacher
 from metaphor_allennlp.modules.head_fit import regression, with_words_inferred
 from metaphor_allennlp.modules.value_heads import Domain
@@ -242,13 +241,7 @@ def test_a_domain_is_given_only_when_it_is_sure_and_named():
     }
 
 
-def test_a_config_for_an_earlier_model_starts_from_that_one(tagger, teacher, roberta, monkeypatch):
-    earlier = archives.pack(archives.load(tagger))
-    packed.save(earlier, path := Path(teacher).with_name("earlier.safetensors"))
-    settings = tiny.config("base", roberta)["model"] | {"pretrained_file": str(teacher)}
+def test_a_start_of_another_shape_is_refused(teacher, roberta):
+    settings = tiny.config("embodiedbert_tagger_lora", roberta)["model"]
     with pytest.raises(ConfigurationError, match="do not fit"):
-        Model.from_params(Params(json.loads(json.dumps(settings))), vocab=Vocabulary())
-    monkeypatch.setattr(contrast_tagger, "EARLIER", {str(teacher): str(path)})
-    model = Model.from_params(Params(settings), vocab=Vocabulary())
-    expected = earlier.weights["head.output.weight"]
-    assert model.head.output.weight.detach().numpy() == pytest.approx(expected, abs=1e-3)
+        Model.from_params(Params(settings | {"pretrained_file": str(teacher)}), vocab=Vocabulary())

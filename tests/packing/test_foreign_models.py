@@ -51,7 +51,7 @@ def test_a_config_that_reaches_outside(allennlp, altered, tmp_path, monkeypatch,
 
 
 def test_a_class_that_the_user_has_imported_may_be_named_by_its_path(allennlp, altered):
-    model = altered(**{"dataset_reader.type": "metaphor_allennlp.data.readers.SequenceReader"})
+    model = altered(**{"dataset_reader.type": "metaphor_allennlp.data.mixture.MixtureReader"})
     assert allennlp("evaluate", model, VERBS)[0] == 0
 
 

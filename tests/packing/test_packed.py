@@ -43,7 +43,7 @@ def test_only_shipped_regressors_are_stored_by_name(tmp_path):
 
 
 def test_an_exported_model_holds_its_ranges(exported, empty_cache, monkeypatch):
-    assert len(packed.load(exported).ranges) == 2 * 2 * 4  # Encoders, layers, and inputs a layer.
+    assert len(packed.load(exported).ranges) == 2 * 4  # Layers, and inputs a layer.
     monkeypatch.delattr(calibration, "measure")
     assert len(scores(exported)) == 6
 

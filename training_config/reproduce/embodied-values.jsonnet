@@ -8,6 +8,5 @@ t.table("EmbodiedBERT: its values in context against people's", [t.scores(
   [
     t.baseline("the word's Lancaster norm", 'embodiedbert', ['baseline']),
     t.ours('EmbodiedBERT', 'embodiedbert'),
-    t.ours('`base-1`, a one-pass tagger with its contrast', 'base_1'),
   ],
 )])

@@ -12,14 +12,12 @@ t.table('What each option is worth, on dev data', [
     added('basic meanings from literal uses', 'lever_literal'),
     added('metaphors weighted 3, not 1.5', 'lever_weight'),
     added('a moving average of the weights', 'lever_average'),
-    t.pair("`large-1` as a teacher, on VUA-20's text", 'lever_vua20', 'lever_teacher', dev),
-    t.pair('`small-1`, with one more epoch as a pupil', 'small_1', 'lever_pupil', dev),
   ]),
   t.scores(
     [
       { name: 'Threshold ' + at, path: ['scores', dev, 'f1_by_threshold', at] }
       for at in ['0.3', '0.4', '0.5', '0.6', '0.7']
     ],
-    [t.ours('`small-1`', 'small_1'), t.ours('`base-1`', 'base_1'), t.ours('`large-1`', 'large_1')],
+    [t.ours('sequence tagger', 'tagger'), t.ours('sequence tagger, with adapters', 'tagger_lora')],
   ),
 ])

@@ -43,7 +43,6 @@ local vua = ['vua18/test', 'vua-verb/test'];
 local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
 local as_published = ['vua18-melbert/test', 'mohx', 'trofi'];
 local in_context = { contextual: 'contextual-norms/test' };
-local labels_only = scored(zero_shot + ['vua20/test']);
 local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trofi']) {
   model: name,
   minutes: minutes,
@@ -79,17 +78,6 @@ local lora = import '../embodiedbert_tagger_lora.jsonnet';
 // One change to a cheap stand-in for `base`: one epoch, on an encoder of half the depth.
 local stand_in = lora { model_name:: input.distilroberta_base, epochs:: 1, validation_data_path: null };
 local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
-
-// A pupil, with no model that saw the dev sentences, and nothing fitted afterwards.
-local pupil = trained((import '../lib/pupil.libsonnet') {
-  start:: 'small-1',
-  model_name:: input.distilroberta_base,
-  final:: false,
-  teachers:: ['large-1', 'small-1'],
-  thinning:: 2,
-  validation_data_path: null,
-  model+: { encoder+: { adapter_rank: 48 }, description: null, word_values+: { novelty:: null, domain:: null } },
-}, 8, ['vua18/dev-clean']);
 
 {
   rate_points:: [
@@ -141,9 +129,6 @@ local pupil = trained((import '../lib/pupil.libsonnet') {
   small: english('small', 3),
   base: english('base', 5),
   large: english('large', 15),
-  small_1: labels_only { model: 'small-1', minutes: 2 },
-  base_1: labels_only { model: 'base-1', minutes: 3, values: in_context },
-  large_1: labels_only { model: 'large-1', minutes: 12 },
   multilingual: scored(['vua18/test', 'vua20/test'] + not_vua) {
     model: 'multilingual',
     minutes: 6,
@@ -166,8 +151,6 @@ local pupil = trained((import '../lib/pupil.libsonnet') {
   lever_literal: lever({ basic_meaning:: 'literal_uses' }),
   lever_weight: lever({ model+: { metaphor_weight: 3 } }),
   lever_average: lever({ trainer+: { moving_average: { type: 'exponential', decay: 0.98 } } }),
-  lever_teacher: lever({ train_data_path: 'vua20/train', model+: { teacher: { pretrained_file: 'large-1' } } }),
-  lever_pupil: pupil,
 } + {
   [name]: on_mohx(ablations[name])
   for name in std.objectFields(ablations)

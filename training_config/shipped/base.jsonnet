@@ -1,8 +1,8 @@
 // The shipped model `base`. It and the other English models have the same three teachers.
-// First train base_start, and export it to base_start.safetensors in the folder where you run this.
+// First train base_start, and export it to base_start.safetensors in the root of a checkout. Run this there.
 (import '../lib/pupil.libsonnet') {
   start:: 'base_start.safetensors',
-  teachers:: ['large-1', 'base_start.safetensors', 'small-1'],
+  teachers:: ['teachers/large-1.safetensors', 'base_start.safetensors', 'teachers/small-1.safetensors'],
   thinning:: 2,
   model+: { encoder+: { adapter_rank: 16 } },
 }
