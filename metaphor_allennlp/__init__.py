@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from metaphor_allennlp import compat as _compat
 from metaphor_allennlp.common.errors import MetaphorError, MetaphorWarning
-from metaphor_allennlp.detection.marks import MarkedDocument, MarkedSentence, MarkedWord
+from metaphor_allennlp.marks.document import MarkedDocument
+from metaphor_allennlp.marks.views import MarkedSentence, MarkedWord
 from metaphor_allennlp.text.documents import Document, read_documents
 
 if TYPE_CHECKING:

@@ -14,8 +14,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 import metaphor_allennlp
-from metaphor_allennlp.detection.marks import MarkedSentence
 from metaphor_allennlp.engines.model_files import PACKED, model_file
+from metaphor_allennlp.marks.columns import SPAN_LAYERS, usual_names
+from metaphor_allennlp.marks.views import MarkedSentence
 
 _DEFAULTS = {"model": "base", "threshold": None, "encoder": None, "spans_key": "metaphor"}
 _DEFAULTS |= dict.fromkeys(("language", "scheme", "min_novelty"))
@@ -53,14 +54,12 @@ class MetaphorComponent:
     def __init__(
         self, model: str, threshold: float | None, encoder: str | None, spans_key: str, **more: Any
     ) -> None:
-        from metaphor_allennlp.detection.values import USUAL_VALUES
-
         self._model = model
         self._options: dict[str, Any] = {"threshold": threshold, "encoder": encoder, **more}
         self._spans_key = spans_key
         Token.set_extension("metaphor_score", default=0.0, force=True)
         Token.set_extension("is_metaphor", default=False, force=True)
-        _add_extensions(USUAL_VALUES)
+        _add_extensions([*usual_names(), *SPAN_LAYERS])
 
     @cached_property
     def _detector(self) -> Any:

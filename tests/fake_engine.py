@@ -50,6 +50,6 @@ class Engine:
         return {name: found[name] for name in names} | explained
 
 
-def install(monkeypatch, capabilities):
+def install(monkeypatch, capabilities=None, engine=None):
     """Every model is then this one."""
-    monkeypatch.setattr(loading, "LoadedModel", lambda *_: Engine(capabilities))
+    monkeypatch.setattr(loading, "LoadedModel", lambda *_: engine or Engine(capabilities))

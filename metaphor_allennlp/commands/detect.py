@@ -3,12 +3,12 @@
 import argparse
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-from metaphor_allennlp.commands import marking
+from metaphor_allennlp.commands import marking, outputs
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import refuse_to_replace
-from metaphor_allennlp.detection import outputs
 from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.text.documents import STANDARD_INPUT, Document, files_among, read_documents
 
@@ -51,7 +51,7 @@ def main(arguments: list[str]) -> None:
         for each in marking.marked(detector, documents, failed, bar, explain, output.shows_values):
             if args.save_text:
                 path = outputs.text_file(args.save_text, each.name)
-                each = each._replace(sentences=outputs.saving_text(each.sentences, path))
+                each = replace(each, parts=outputs.saving_text(each.parts, path))
             writer.write(each)
         writer.close()
         if failed and len(failed) == len(documents):

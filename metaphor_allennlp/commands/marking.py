@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -14,8 +15,8 @@ from metaphor_allennlp import loading
 from metaphor_allennlp.common.errors import describe
 from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.detection.detector import Detector
-from metaphor_allennlp.detection.marks import DocumentStream, MarkedSentence
 from metaphor_allennlp.engines import model_files
+from metaphor_allennlp.marks.document import DocumentStream, MarkedDocument
 from metaphor_allennlp.text.documents import Document
 
 
@@ -86,10 +87,10 @@ def marked(
         failed.append(document.name)
 
     for document in detector.stream(documents, explain, values, report):
-        sentences = _counted(document.sentences, bar)
-        first = list(islice(sentences, 1))
+        parts = _counted(document.parts, bar)
+        first = list(islice(parts, 1))
         if first or document.name not in failed:
-            yield document._replace(sentences=chain(first, sentences))
+            yield replace(document, parts=chain(first, parts))
 
 
 def progress_bar(files: list[str], hidden: bool = False) -> tqdm:
@@ -101,7 +102,7 @@ def progress_bar(files: list[str], hidden: bool = False) -> tqdm:
     )
 
 
-def _counted(sentences: Iterable[MarkedSentence], bar: tqdm) -> Iterator[MarkedSentence]:
-    for sentence in sentences:
-        bar.update(len(sentence.text))
-        yield sentence
+def _counted(parts: Iterable[MarkedDocument], bar: tqdm) -> Iterator[MarkedDocument]:
+    for part in parts:
+        bar.update(len(part.text))
+        yield part

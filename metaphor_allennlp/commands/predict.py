@@ -17,15 +17,20 @@ from metaphor_allennlp.commands import marking, session
 from metaphor_allennlp.common.errors import MetaphorError, error_at
 from metaphor_allennlp.common.storage import read_json, refuse_to_replace, written_whole
 from metaphor_allennlp.corpora import rows
+from metaphor_allennlp.corpora.named import read_sentences
+from metaphor_allennlp.corpora.sentence import merge_targets
 from metaphor_allennlp.detection.language_choice import LanguageChoice
-from metaphor_allennlp.detection.values import scheme_of
 from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.engines.capabilities import Capabilities, capabilities_of
 from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.loading import identity
 from metaphor_allennlp.packing.archives import encoder_overrides, opened_model
 from metaphor_allennlp.packing.faults import config_faults
-from metaphor_allennlp.predictors.predictors import MetaphorPredictor, empty_prediction
+from metaphor_allennlp.predictors.predictors import (
+    ClassifierPredictor,
+    MetaphorPredictor,
+    empty_prediction,
+)
 from metaphor_allennlp.text.decoding import read_stream, read_text
 from metaphor_allennlp.text.identifying import SAMPLE
 from metaphor_allennlp.text.languages import Language
@@ -55,13 +60,18 @@ def main(arguments: list[str]) -> None:
         predictor = _get_predictor(args)
 
     source = "standard input" if args.input_file == "-" else args.input_file
-    records = [] if args.use_dataset_reader else _records(args.input_file, source)
+    if args.use_dataset_reader:
+        records: Records = []
+    elif args.input_file == "-" or Path(args.input_file).expanduser().exists():
+        records = _records(args.input_file, source)
+    else:
+        records = _named_data(args.input_file, isinstance(predictor, ClassifierPredictor))
     ours = isinstance(predictor, MetaphorPredictor)
     if ours:
         capabilities = capabilities_of(with_overrides(config, args.overrides))
         language = _language(capabilities, args.language, records, source)
         predictor.configure(capabilities, language, args.scheme)
-        about |= {"language": language.code, "scheme": scheme_of(capabilities, args.scheme).name}
+        about |= {"language": language.code, "scheme": predictor.marker.scheme}
     elif args.language or args.scheme:
         raise MetaphorError("--language and --scheme are for models that find metaphors")
 
@@ -88,6 +98,18 @@ def _records(name: str, source: str) -> Records:
     return [
         json_object(line, source, number) if line.strip() else None
         for number, line in enumerate(lines, 1)
+    ]
+
+
+def _named_data(name: str, per_target: bool) -> Records:
+    """A line of input for each sentence of a named data set, or for each of its targets."""
+    sentences = read_sentences(name)
+    if not per_target:
+        return [{"words": list(sentence.words)} for sentence in merge_targets(sentences)]
+    return [
+        {"words": list(sentence.words), "target_index": target.index, "pos": target.pos}
+        for sentence in sentences
+        for target in sentence.targets
     ]
 
 

@@ -3,22 +3,20 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import chain, takewhile
+from itertools import chain, count
 from typing import NamedTuple
 
 from metaphor_allennlp.common.errors import MetaphorError, warn
 from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.detection.language_choice import LanguageChoice
-from metaphor_allennlp.detection.marks import (
-    DocumentStream,
-    MarkedDocument,
-    MarkedSentence,
-    MarkedWord,
-    sentence_of,
-)
+from metaphor_allennlp.detection.marker import Marker
 from metaphor_allennlp.detection.selection import Selection
-from metaphor_allennlp.detection.values import scheme_of, value_names, word_values
+from metaphor_allennlp.detection.values import value_names
 from metaphor_allennlp.engines.protocol import Columns, Engine
+from metaphor_allennlp.marks.building import SentenceMarks, document_of, joined
+from metaphor_allennlp.marks.columns import SPAN_LAYERS, column_named
+from metaphor_allennlp.marks.document import DocumentStream, MarkedDocument, Origin
+from metaphor_allennlp.marks.views import MarkedSentence
 from metaphor_allennlp.text.documents import Document
 from metaphor_allennlp.text.identifying import SAMPLE
 from metaphor_allennlp.text.languages import Language
@@ -26,21 +24,23 @@ from metaphor_allennlp.text.segmenting import Segment, in_context, split_lines, 
 from metaphor_allennlp.text.sentences import LONGEST_WORD
 
 _CHARACTERS_IN_A_BLOCK = 20_000  # Sentences are sorted by length within about this much text.
-_BLOCKS_AHEAD = 32  # So many may be with the workers of a cluster.
+_BLOCKS_AHEAD = 32  # At most this many blocks are with the workers of a cluster.
 
 OnError = Callable[[Document, Exception], None]
 
 
 class _Job(NamedTuple):
-    document: Document
+    """One sentence for the engine, or, with no `segment`, the end of a document."""
+
+    origin: Origin
     language: Language
-    segment: Segment | None  # None ends the document.
-    words: list[str]  # What the engine reads for the segment.
-    start: int  # Where the segment's own words begin among those.
+    segment: Segment | None = None
+    words: list[str] = []  # What the engine reads: the sentence, with any context around it.
+    start: int = 0  # Where the sentence's own words begin among those.
 
 
 class Detector:
-    """Call it on a text, or give it many. `metaphor_allennlp.load` makes one.
+    """Marks the metaphors in texts. `metaphor_allennlp.load` makes one.
 
     `model` has the model's `name` and `checksum`. `value_names` are the keys of every word's
     `values`, apart from those that `explain` adds.
@@ -58,30 +58,26 @@ class Detector:
         scheme: str | None = None,
         model: Mapping[str, str] | None = None,
     ) -> None:
-        if threshold is not None and not 0 < threshold <= 1:
-            raise MetaphorError(f"the threshold must be above 0 and at most 1, not {threshold}")
         self._engine, self._workers = engine, workers or Workers()
-        self._selection = selection or Selection(engine.capabilities)
+        self._marker = Marker(engine.capabilities, scheme, threshold, selection)
         self._split = split_lines if pretokenized else split_text
         self._languages = partial(LanguageChoice, engine.capabilities, language, not pretokenized)
         if given := self._languages().given:
-            self._selection.check(given)
-        self.scheme, self._scores, usual = scheme_of(engine.capabilities, scheme)
-        self.threshold: float = threshold or usual
+            self._marker.selection.check(given)
+        self.scheme, self.threshold = self._marker.scheme, self._marker.threshold
         self.model = model
-        self.value_names = value_names(engine.capabilities)
+        self.value_names = [*value_names(engine.capabilities), *SPAN_LAYERS]
 
     def __call__(self, text: str) -> list[MarkedSentence]:
         return next(self.pipe([text]))
 
     def pipe(self, texts: Iterable[str]) -> Iterator[list[MarkedSentence]]:
-        """The sentences of each text, in order. Short texts share batches."""
+        """Yield the sentences of each text, in order. Short texts share batches."""
         return (document.sentences for document in self.mark(texts))
 
     def mark(self, documents: Iterable[Document | str]) -> Iterator[MarkedDocument]:
-        for each in self.stream(documents):
-            sentences = [sentence for sentence in each.sentences if sentence.words]
-            yield MarkedDocument(each.name, each.metadata, sentences, **vars(each))
+        """Yield each document with its marks, in order."""
+        return (joined(each, each.parts) for each in self.stream(documents))
 
     def stream(
         self,
@@ -89,28 +85,33 @@ class Detector:
         explain: bool = True,
         values: bool = True,
         on_error: OnError | None = None,
+        languages: Mapping[str, str] | None = None,
     ) -> Iterator[DocumentStream]:
-        """As `mark`, for documents too long to hold. The sentences' texts make up the document's,
-        so some have no words.
+        """Like `mark`, for documents that are too long to hold in memory.
 
         It is faster without `explain`, which gives `basic` and `contextual`, or with no `values` at
-        all. With `on_error`, a document that cannot be read or marked ends there, and is no error.
+        all. With `on_error`, a document that cannot be read ends there, and the others go on.
+        `languages` gives, by name, the language of documents too short to tell it from; for a list,
+        the default is to judge the rows of each table together.
         """
         if isinstance(documents, str | Document):
             raise TypeError("this takes many texts; call the detector itself on one")
-        jobs = self._jobs(map(_checked, documents, range(1, 1 << 62)), on_error)
-        marked = (
-            (job, self._marked(job.segment, job.language, columns, values) if job.segment else None)
-            for job, columns in self._answered(jobs, explain and values)
-        )
-        for (document, language, *_), first in marked:
-            rest = (sentence for _, sentence in marked)
-            sentences = filter(None, takewhile(bool, chain([first], rest)))
-            about = language.code, self.scheme, self.model
-            yield DocumentStream(document.name, document.metadata, sentences, *about)
-            deque(sentences, 0)
+        choice = self._languages()
+        if languages is not None:
+            choice.expected = languages
+        elif isinstance(documents, list):
+            choice.judge_tables(each for each in documents if isinstance(each, Document))
+        jobs = self._jobs(map(_checked, documents, count(1)), choice, on_error)
+        parts = self._parts(jobs, explain and values, values)
+        for origin, first in parts:
+            own = _parts_of_one_document(first, parts)
+            yield DocumentStream(**origin.origin(), parts=own)
+            deque(own, 0)  # Whatever the caller left unread.
 
-    def _answered(self, jobs: Iterable[_Job], explain: bool) -> Iterator[tuple[_Job, Columns]]:
+    def _parts(
+        self, jobs: Iterable[_Job], explain: bool, with_values: bool
+    ) -> Iterator[tuple[Origin, MarkedDocument | None]]:
+        """Yield a part for each document in each block, and None at each document's end."""
         waiting: deque[list[_Job]] = deque()
 
         def batches() -> Iterator[list[list[str]]]:
@@ -120,50 +121,71 @@ class Detector:
 
         tag = partial(self._engine, explain=explain)
         for found in map(iter, self._workers.map(tag, batches(), _BLOCKS_AHEAD, overlap=True)):
-            for job in waiting.popleft():
-                own = slice(job.start, job.start + len(job.segment.forms) if job.segment else 0)
-                whole = next(found) if job.words else {}
-                yield job, {name: column[own] for name, column in whole.items()}
+            block = waiting.popleft()
+            sentences: list[SentenceMarks] = []
+            for job in block:
+                if job.segment:
+                    columns = _without_context(next(found), job) if job.words else {}
+                    sentences.append(self._marker(job.segment, job.language, columns, with_values))
+                if sentences and (job.segment is None or job is block[-1]):
+                    yield job.origin, document_of(job.origin, sentences)
+                    sentences = []
+                if job.segment is None:
+                    yield job.origin, None
 
-    def _jobs(self, documents: Iterable[Document], on_error: OnError | None) -> Iterator[_Job]:
-        languages = self._languages()
+    def _jobs(
+        self, documents: Iterable[Document], languages: LanguageChoice, on_error: OnError | None
+    ) -> Iterator[_Job]:
         for document in documents:
             name = document.name or "the text"
             opening, chunks = _opened(_chunks(document, on_error))
             language = languages.usual
             try:
                 language = languages.choose(opening, name)
-                self._selection.check(language)
+                self._marker.selection.check(language)
             except MetaphorError as error:
                 named = MetaphorError(f"{name}: {error}")
                 if on_error is None:
                     raise named from error
                 on_error(document, named)
-            else:
-                for each in in_context(_with_warning(self._split(chunks, language), name)):
-                    yield _Job(document, language, *each)
-            yield _Job(document, language, None, [], 0)
+                chunks = iter(())
+            origin = self._origin(document, language)
+            for each in in_context(_with_warning(self._split(chunks, language), name)):
+                yield _Job(origin, language, *each)
+            yield _Job(origin, language)
 
-    def _marked(
-        self, segment: Segment, language: Language, columns: Columns, with_values: bool
-    ) -> MarkedSentence:
-        if not segment.forms:
-            return sentence_of(segment.start, segment.text, [])
-        reached = [score >= self.threshold for score in columns[self._scores]]
-        judged = self._selection.judged(segment, language, columns, reached)
-        scores = [
-            s if kept else None for s, kept in zip(columns[self._scores], judged, strict=True)
-        ]
-        marks = list(map(all, zip(reached, judged, strict=True)))
-        capabilities = self._engine.capabilities
-        values = word_values(segment, language, columns, marks, capabilities) if with_values else {}
-        records = [
-            MarkedWord(
-                word, *segment.offsets[n], scores[n], marks[n], {k: v[n] for k, v in values.items()}
-            )
-            for n, word in enumerate(segment.words)
-        ]
-        return sentence_of(segment.start, segment.text, records)
+    def _origin(self, document: Document, language: Language) -> Origin:
+        return Origin(
+            name=document.name,
+            metadata=document.metadata,
+            language=language.code,
+            scheme=self.scheme,
+            model=self.model,
+            threshold=self.threshold,
+            selection=self._marker.selection.options,
+            knows_language=language.code in self._engine.capabilities.languages,
+        )
+
+
+def _parts_of_one_document(
+    part: MarkedDocument | None, following: Iterator[tuple[Origin, MarkedDocument | None]]
+) -> Iterator[MarkedDocument]:
+    while part is not None:
+        yield part
+        _, part = next(following)
+
+
+def _without_context(columns: Columns, job: _Job) -> Columns:
+    """Cut the columns down to the sentence's own words. An index of a word moves with them."""
+    size = len(job.segment.forms) if job.segment else 0
+    if size == len(job.words):
+        return columns
+    own = {name: column[job.start : job.start + size] for name, column in columns.items()}
+    moved = {job.start + index: index for index in range(size)}
+    return {
+        name: list(map(moved.get, column)) if column_named(name).type == "word" else column
+        for name, column in own.items()
+    }
 
 
 def _blocks(jobs: Iterable[_Job]) -> Iterator[list[_Job]]:
@@ -188,7 +210,7 @@ def _chunks(document: Document, on_error: OnError | None) -> Iterator[str]:
 
 
 def _opened(chunks: Iterator[str]) -> tuple[str, Iterator[str]]:
-    """Enough of the text to tell its language, and then all of it."""
+    """Read enough of a text to tell its language. Returns that opening, and the whole text."""
     opening = ""
     while len(opening) < SAMPLE and (chunk := next(chunks, None)) is not None:
         opening += chunk

@@ -1,57 +1,108 @@
 """Decides each document's language, and warns of one that the model does not know."""
 
 import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from functools import cache
 
-from metaphor_allennlp.common.errors import warn
+from metaphor_allennlp.common.errors import MetaphorWarning
+from metaphor_allennlp.common.safe_text import one_line
 from metaphor_allennlp.engines import packed
 from metaphor_allennlp.engines.capabilities import Capabilities, capabilities_of
 from metaphor_allennlp.engines.model_files import MULTILINGUAL
-from metaphor_allennlp.text.identifying import identify
+from metaphor_allennlp.text.documents import Document
+from metaphor_allennlp.text.identifying import SAMPLE, identify
 from metaphor_allennlp.text.languages import Language, language_named
+
+_SHORT = 1000  # Characters. A longer text is judged by itself.
+
+
+class UnknownLanguageWarning(MetaphorWarning):
+    """A document is in a language that the model does not know."""
 
 
 class LanguageChoice:
-    """`code` overrules what is found. Text that is already split does not need `word_rules`."""
+    """`code` overrules what is found. Text that is already split does not need `word_rules`.
+
+    `expected` has, by name, the language of short documents that were judged with others.
+    """
 
     def __init__(
         self, capabilities: Capabilities, code: str | None, word_rules: bool = True
     ) -> None:
         self._known, self._word_rules = capabilities.languages, word_rules
         self._warned: set[tuple[str, str]] = set()
-        self._by_table: dict[str, Language] = {}
+        self.expected: Mapping[str, str] = {}
         self.given = None if code is None else self._usable(language_named(code.lower()))
         self.usual = self.given or language_named(capabilities.language)
 
+    def judge_tables(self, documents: Iterable[Document]) -> None:
+        """Judge the rows of each table together."""
+        tables: dict[str, dict[str, str]] = defaultdict(dict)
+        for document in () if self.given else documents:
+            if isinstance(document.text, str) and (file := file_of(document.name)) != document.name:
+                tables[file][document.name] = document.text
+        self.expected = languages_of_short_texts(tables.values())
+
     def choose(self, text: str, name: str) -> Language:
-        """A row whose language cannot be told has that of the rows above it."""
-        file = re.sub(r"#\d+$", "", name)
-        if self.given:
-            language = self.given
-        elif (found := identify(text)) and (found.is_sure or found.code in self._known):
-            language = language_named(found.code)
-        else:
-            return self._by_table.get(file, self.usual)
+        language = self.given or self._found(text, name)
         if language.code in self._known:
-            self._usable(language)
-            if file != name:
-                self._by_table[file] = language
-            return language
-        if (file, language.code) not in self._warned:
-            self._warned.add((file, language.code))
-            self._warn(language, name)
+            return self._usable(language)
+        if (file_of(name), language.code) not in self._warned:
+            self._warned.add((file_of(name), language.code))
+            message = (
+                f"{name}: is in {language.name} ({language.code}), which this model does not know, "
+                f"so its marks mean little; {advice_for(language)}"
+            )
+            warnings.warn(one_line(message), UnknownLanguageWarning, stacklevel=2)
         return language.with_any_rules()  # No package would make this model's marks worth having.
+
+    def _found(self, text: str, name: str) -> Language:
+        if name in self.expected:
+            return language_named(self.expected[name])
+        found = identify(text)
+        if found and (found.is_sure or found.code in self._known):
+            return language_named(found.code)
+        return self.usual
 
     def _usable(self, language: Language) -> Language:
         if self._word_rules:
             language.words.split("")  # It raises if the rules need a package that is missing.
         return language
 
-    def _warn(self, language: Language, name: str) -> None:
-        warn(
-            f"{name}: is in {language.name} ({language.code}), which this model does not know, so "
-            f"its marks mean little; {_advice(language)}"
-        )
+
+def file_of(name: str) -> str:
+    """The file from which a document such as `posts.csv#12` came."""
+    return re.sub(r"#\d+$", "", name)
+
+
+def languages_of_short_texts(groups: Iterable[Mapping[str, str]]) -> dict[str, str]:
+    """The language of each text that is too short to judge alone, where its group can tell.
+
+    The short texts that seem to be in one language are judged together. If that does not confirm
+    it, they take the language of the whole group, provided that one prevails.
+    """
+    languages: dict[str, str] = {}
+    for texts in groups:
+        by_guess: dict[str | None, list[str]] = defaultdict(list)
+        for name, text in texts.items():
+            if len(text) < _SHORT and not ((found := identify(text)) and found.is_sure):
+                by_guess[found.code if found else None].append(name)
+        of_group = _sure_language(texts.values()) if by_guess else None
+        for guess, names in by_guess.items():
+            is_confirmed = guess and _sure_language(map(texts.__getitem__, names)) == guess
+            if code := guess if is_confirmed else of_group:
+                languages |= dict.fromkeys(names, code)
+    return languages
+
+
+def _sure_language(texts: Iterable[str]) -> str | None:
+    """Judge the openings of texts from all through the group, each distinct one once."""
+    openings = list(dict.fromkeys(text[:_SHORT] for text in texts))
+    step = sum(map(len, openings)) // SAMPLE + 1
+    found = identify("\n".join(openings[::step]))
+    return found.code if found and found.is_sure else None
 
 
 @cache
@@ -59,7 +110,8 @@ def _multilingual_languages() -> list[str]:
     return capabilities_of(packed.load(MULTILINGUAL).config).languages
 
 
-def _advice(language: Language) -> str:
+def advice_for(language: Language) -> str:
+    """Which model to use for a language."""
     if language.is_english:
         return "use --model base"
     if language.code in _multilingual_languages():

@@ -4,15 +4,19 @@ from collections.abc import Collection
 
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.detection.parts_of_speech import USUAL_PIPELINE, SpacyTagger
-from metaphor_allennlp.detection.values import content_words, is_measured
+from metaphor_allennlp.detection.values import is_measured
 from metaphor_allennlp.engines.capabilities import Capabilities
 from metaphor_allennlp.engines.protocol import Columns
+from metaphor_allennlp.marks.word_classes import content_words
 from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.segmenting import Segment
 
 
 class Selection:
-    """A metaphor under `min_novelty` is left unjudged, since it is no literal word either."""
+    """Applies `--pos` and `--min-novelty`. `options` records them, for the saved marks.
+
+    A metaphor under `min_novelty` is left unjudged, since it is no literal word either.
+    """
 
     def __init__(
         self,
@@ -26,12 +30,14 @@ class Selection:
         if min_novelty is not None and not capabilities.values.get("novelty"):
             raise MetaphorError("this model gives no novelty, which --min-novelty needs; use base")
         self._capabilities, self._tags, self._min_novelty = capabilities, tags, min_novelty
+        given = {"pos": sorted(tags) if tags else None, "min_novelty": min_novelty}
+        self.options = {name: value for name, value in given.items() if value is not None}
         needs_spacy = tags and (spacy_model or "pos" not in capabilities.values)
         self._has_own_pipeline = bool(spacy_model)
         self._tagger = SpacyTagger(spacy_model or USUAL_PIPELINE) if needs_spacy else None
 
     def check(self, language: Language) -> None:
-        """Raises if a text in this language lacks what the words are chosen by."""
+        """Raise if the model does not give, in this language, the value that selects words."""
         if self._min_novelty is not None and not is_measured(
             "novelty", language, self._capabilities
         ):
@@ -57,13 +63,18 @@ class Selection:
     def judged(
         self, segment: Segment, language: Language, columns: Columns, reached: list[bool]
     ) -> list[bool]:
-        """`reached` says whose score is enough for a mark."""
+        """Flag the words that are judged. `reached` flags those that score enough for a mark."""
         tests = [segment.judged]
         if self._tags:
             tags = self._tagger(segment.forms) if self._tagger else columns["pos"]
             tests.append([tag in self._tags for tag in tags])
         if (least := self._min_novelty) is not None:
-            content = content_words(segment, language, columns)
-            words = zip(reached, content, columns["novelty"], strict=True)
-            tests.append([not mark or rated and value >= least for mark, rated, value in words])
-        return list(map(all, zip(*tests, strict=True)))
+            content = content_words(
+                segment.forms, columns.get("pos") or [None] * len(reached), language
+            )
+            rated = zip(content, columns["novelty"], strict=True)
+            fresh = [is_content and novelty >= least for is_content, novelty in rated]
+            tests.append(
+                [is_fresh or not mark for is_fresh, mark in zip(fresh, reached, strict=True)]
+            )
+        return list(map(all, zip(*tests, strict=True))) if len(tests) > 1 else segment.judged

@@ -1,99 +1,70 @@
-"""What is said of a word beside its score. `detect`, `predict` and the Python API all ask here."""
+"""Completes the engine's columns: adds the derived values, and empties those that do not apply."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import groupby
 
-from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.engines.capabilities import Capabilities
 from metaphor_allennlp.engines.protocol import Columns
+from metaphor_allennlp.marks.columns import WordClass, column_named, profile_names, usual_names
+from metaphor_allennlp.marks.word_classes import content_words
 from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.segmenting import Segment
 from metaphor_allennlp.text.sentences import LONGEST_WORD
 
-EXPLAINING = ("basic", "contextual")  # They are learnt from norms of English words.
-_OF_CONTENT_WORDS = ("novelty",)
-_OF_SPECIFIC_WORDS = ("domain", "domain_family")
-USUAL_VALUES = ("lemma", "pos", *_OF_CONTENT_WORDS, *_OF_SPECIFIC_WORDS)
-_LISTS = {"lemma": "lemmas", "domain": "domains", "domain_family": "domain_families"}
-_CONTENT_TAGS = ("ADJ", "NOUN", "PROPN", "VERB")
-
-
-class Scheme(NamedTuple):
-    name: str
-    column: str
-    threshold: float
-
-
-def scheme_of(capabilities: Capabilities, name: str | None) -> Scheme:
-    usual = next(iter(capabilities.schemes))
-    name = usual if name is None else name
-    if name not in capabilities.schemes:
-        raise MetaphorError(
-            f"this model has no scheme {name!r}; it has {', '.join(capabilities.schemes)}"
-        )
-    return Scheme(name, "scores" if name == usual else f"{name}_scores", capabilities.schemes[name])
+Spans = dict[str, list[tuple[int, int]]]
 
 
 def value_names(capabilities: Capabilities) -> list[str]:
-    """Some are there for any model, so that the outputs of two models have the same shape."""
-    return [
-        name
-        for name in dict.fromkeys([*USUAL_VALUES, *capabilities.values])
-        if name not in EXPLAINING
-    ]
-
-
-def list_name(name: str) -> str:
-    """The key under which a prediction lists a value."""
-    return _LISTS.get(name, name)
-
-
-def value_name(key: str) -> str:
-    return next((name for name, listed in _LISTS.items() if listed == key), key)
+    """The columns of this model's output, apart from the profiles that `explain` adds."""
+    names = dict.fromkeys([*usual_names(), *capabilities.values])
+    return [name for name in names if name not in profile_names()]
 
 
 def is_measured(name: str, language: Language, capabilities: Capabilities) -> bool:
-    unlisted = ["en"] if name in EXPLAINING else capabilities.languages
+    """Whether the value was checked in that language. Profiles come from English norms."""
+    unlisted = ["en"] if name in profile_names() else capabilities.languages
     return language.code in capabilities.values.get(name, unlisted)
-
-
-def content_words(segment: Segment, language: Language, columns: Columns) -> list[bool]:
-    """Taggers call some auxiliaries verbs, and some particles adverbs."""
-    tags = columns.get("pos") or [None] * len(segment.forms)
-    return [
-        (tag == "NOUN" or form not in language.auxiliaries)
-        and (tag in _CONTENT_TAGS or tag in ("ADV", None) and form not in language.particles)
-        for form, tag in zip(map(str.lower, segment.forms), tags, strict=True)
-    ]
 
 
 def word_values(
     segment: Segment,
     language: Language,
     columns: Columns,
-    marks: list[bool],
+    marks: Sequence[bool],
     capabilities: Capabilities,
-) -> Columns:
-    """The lemmas, and the engine's `columns` but for its scores, with None for nothing to say."""
-    nothing = [None] * len(marks)
-    values: Columns = dict.fromkeys(value_names(capabilities), nothing)
+) -> tuple[Columns, Spans]:
+    """Every value and every layer of spans of one sentence. `columns` has no scores."""
+    values: Columns = dict.fromkeys(value_names(capabilities), [None] * len(marks))
+    for name, column in columns.items():
+        values[name] = column if is_measured(name, language, capabilities) else [None] * len(marks)
+    content = content_words(segment.forms, values["pos"], language)
+    if any(values["pos"]):
+        values["is_content"] = content
     if language.has_lemmas:
         values["lemma"] = [
-            None if end - start > LONGEST_WORD else language.lemma(form)
-            for form, (start, end) in zip(segment.forms, segment.offsets, strict=True)
+            None if end - start > LONGEST_WORD else language.lemma(form, tag)
+            for form, tag, (start, end) in zip(
+                segment.forms, values["pos"], segment.offsets, strict=True
+            )
         ]
-    content = list(map(all, zip(marks, content_words(segment, language, columns), strict=True)))
+    classes = _word_classes(marks, content, values["lemma"], language)
+    for name, column in values.items():
+        if members := classes.get(column_named(name).applies_to):
+            values[name] = [v if kept else None for v, kept in zip(column, members, strict=True)]
+    return values, {"expression": _runs_of(marks)}
+
+
+def _word_classes(
+    marks: Sequence[bool], content: list[bool], lemmas: list[str | None], language: Language
+) -> dict[WordClass, Sequence[bool]]:
+    marked_content = [mark and is_content for mark, is_content in zip(marks, content, strict=True)]
     specific = [
         kept and (lemma or "").lower() not in language.bleached
-        for kept, lemma in zip(content, values["lemma"], strict=True)
+        for kept, lemma in zip(marked_content, lemmas, strict=True)
     ]
-    only = dict.fromkeys(_OF_CONTENT_WORDS, content) | dict.fromkeys(_OF_SPECIFIC_WORDS, specific)
-    scores = {scheme_of(capabilities, name).column for name in capabilities.schemes}
-    for name, column in columns.items():
-        if name in scores:
-            continue
-        if not is_measured(name, language, capabilities):
-            column = nothing
-        elif name in only:
-            column = [v if kept else None for v, kept in zip(column, only[name], strict=True)]
-        values[name] = column
-    return values
+    return {"metaphors": marks, "content metaphors": marked_content, "specific metaphors": specific}
+
+
+def _runs_of(marks: Sequence[bool]) -> list[tuple[int, int]]:
+    runs = (list(run) for mark, run in groupby(range(len(marks)), marks.__getitem__) if mark)
+    return [(run[0], run[-1] + 1) for run in runs]

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from metaphor_allennlp.detection.marks import MarkedSentence, MarkedWord
-from metaphor_allennlp.detection.writers import Marked
 from metaphor_allennlp.lexicons.norms import DIMENSIONS
+from metaphor_allennlp.marks.document import DocumentStream, MarkedDocument
+from metaphor_allennlp.marks.views import MarkedSentence, MarkedWord
 from metaphor_allennlp.text.normalising import is_word, lookup_key
 from metaphor_allennlp.text.sentences import LONGEST_WORD
 
@@ -66,7 +66,7 @@ def text_checksum(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
 
 
-def table_of(document: Marked, threshold: float) -> WordTable:
+def table_of(document: MarkedDocument | DocumentStream, threshold: float) -> WordTable:
     texts, sentence_starts, places, marked, senses = [], [], [], [], bytearray()
     scores: list[float | None] = []
     values: dict[str, list[Any]] = {}

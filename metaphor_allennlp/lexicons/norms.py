@@ -3,11 +3,9 @@
 from pathlib import Path
 
 from metaphor_allennlp.common.errors import MetaphorError, error_at
+from metaphor_allennlp.marks.columns import DIMENSIONS
 from metaphor_allennlp.text.decoding import read_text
 from metaphor_allennlp.text.table import read_table
-
-SENSES = ("auditory", "gustatory", "haptic", "interoceptive", "olfactory", "visual")
-DIMENSIONS = (*SENSES, "foot_leg", "hand_arm", "head", "mouth", "torso")
 
 _COLUMNS = [f"{dimension}.mean" for dimension in DIMENSIONS]
 

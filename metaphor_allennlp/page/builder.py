@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TextIO
 
 from metaphor_allennlp.detection.word_table import WordTable, table_of
-from metaphor_allennlp.detection.writers import Marked, Writer
+from metaphor_allennlp.formats.writer import Writer
+from metaphor_allennlp.marks.document import DocumentStream
 from metaphor_allennlp.page.html_file import html_file
 from metaphor_allennlp.page.words import page_data
 
@@ -17,7 +18,7 @@ class HtmlWriter(Writer):
         self._output, self._model, self._threshold = output, model, threshold
         self._texts: list[WordTable] = []
 
-    def write(self, document: Marked) -> None:
+    def write(self, document: DocumentStream) -> None:
         self._texts.append(table_of(document, self._threshold))
 
     def close(self) -> None:

@@ -11,9 +11,13 @@ from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import FORMAT_VERSIONS
 from metaphor_allennlp.corpora import cells, rows
 from metaphor_allennlp.data.readers import MetaphorReader
-from metaphor_allennlp.detection.marks import MARKS
-from metaphor_allennlp.detection.values import list_name, scheme_of, word_values
+from metaphor_allennlp.detection.marker import Marker
+from metaphor_allennlp.detection.values import value_names
 from metaphor_allennlp.engines.capabilities import Capabilities
+from metaphor_allennlp.formats.json_lines import MARKS, value_lists
+from metaphor_allennlp.marks.building import document_of
+from metaphor_allennlp.marks.columns import SPAN_LAYERS
+from metaphor_allennlp.marks.document import Origin
 from metaphor_allennlp.text import segmenting
 from metaphor_allennlp.text.languages import Language, language_named
 
@@ -45,11 +49,8 @@ class MetaphorPredictor(Predictor):
         self.configure(Capabilities(code, [code], {"default": 0.5}, {}), language_named(code), None)
 
     def configure(self, capabilities: Capabilities, language: Language, scheme: str | None) -> None:
-        self._capabilities, self._language, self._scheme = (
-            capabilities,
-            language,
-            scheme_of(capabilities, scheme),
-        )
+        self.marker, self._language = Marker(capabilities, scheme), language
+        self._value_names = [*value_names(capabilities), *SPAN_LAYERS]
 
     def predict_json(self, inputs: JsonDict) -> JsonDict:
         return self.described(super().predict_json(inputs))
@@ -58,11 +59,11 @@ class MetaphorPredictor(Predictor):
         return list(map(self.described, super().predict_batch_json(inputs)))
 
     def described(self, prediction: JsonDict) -> JsonDict:
-        """An instance's prediction, with the scheme's marks and with what is said of each word."""
-        found = dict(prediction)
-        if found["words"] and self._scheme.column != "scores":
-            found["scores"] = found[self._scheme.column]
-            found["tags"] = [int(score >= self._scheme.threshold) for score in found["scores"]]
+        """Give an instance's prediction the marks of the chosen scheme, and each word's values."""
+        found, marker = dict(prediction), self.marker
+        if found["words"] and marker.score_column != "scores":
+            found["scores"] = found[marker.score_column]
+            found["tags"] = [int(score >= marker.threshold) for score in found["scores"]]
         segment = segmenting.join_words(found["words"], self._language)
         columns = {
             name: found.pop(name)
@@ -70,9 +71,11 @@ class MetaphorPredictor(Predictor):
             if isinstance(column, list) and len(column) == len(segment.forms)
             if name not in MARKS and not name.endswith("_scores")
         }
-        marks = list(map(all, zip(found["tags"], segment.judged, strict=True)))
-        values = word_values(segment, self._language, columns, marks, self._capabilities)
-        return found | {list_name(name): list(column) for name, column in values.items()}
+        names = list(dict.fromkeys([*self._value_names, *columns]))
+        columns[marker.score_column] = found["scores"]
+        sentence = marker(segment, self._language, columns, tags=found["tags"])
+        document = document_of(Origin(name="", metadata={}), [sentence])
+        return found | value_lists(document, 0, names)
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]

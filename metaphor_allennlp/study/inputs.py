@@ -9,11 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from metaphor_allennlp.common.errors import MetaphorError, describe, warn
-from metaphor_allennlp.detection import saved
 from metaphor_allennlp.detection.word_table import WordTable, table_of
+from metaphor_allennlp.formats import json_lines
 from metaphor_allennlp.study.mark_cache import MarkCache
 from metaphor_allennlp.text.documents import Document, files_among, read_documents
 
@@ -56,7 +54,7 @@ def sources_of(
     if threshold is not None and not 0 < threshold <= 1:
         raise MetaphorError(f"the threshold must be above 0 and at most 1, not {threshold}")
     paths = {name: Path(name).expanduser() for name in files}
-    marked = [name for name in files if saved.is_saved(paths[name])]
+    marked = [name for name in files if json_lines.is_saved(paths[name])]
     sources: list[Source] = [each for name in marked for each in _saved(paths[name], threshold)]
     if others := [name for name in files if name not in marked]:
         sources += read_documents(*others, encoding=encoding, text_column=text_column)
@@ -69,21 +67,13 @@ def sources_of(
 
 
 def _saved(path: Path, wanted: float | None) -> Iterator[WordTable]:
-    used = saved.saved_threshold(path)
-    tables = [table_of(document, used or 0) for document in saved.read_saved(path)]
-    used = used or _likely_threshold(tables)
+    tables = [table_of(each, each.threshold) for each in json_lines.read_saved(path)]
+    used = tables[0].threshold
     if wanted and wanted < used:
         warn(f"{path}: has no novelty or domain for the words that score under {used:g}")
     for table in tables:
         marked = table.marked if wanted is None else table.scores >= wanted
         yield replace(table, threshold=wanted or used, marked=marked)
-
-
-def _likely_threshold(tables: list[WordTable]) -> float:
-    """Files of an earlier release do not give theirs."""
-    if all(np.array_equal(each.marked, each.scores >= _USUAL_THRESHOLD) for each in tables):
-        return _USUAL_THRESHOLD
-    return min(float(each.scores[each.marked].min(initial=1)) for each in tables)
 
 
 def not_yet_marked(

@@ -72,11 +72,15 @@ def test_a_scheme_has_its_own_scores_and_threshold(load):
         load(scheme="strict")
 
 
-def test_a_stream_still_unpacks_in_three(load):
-    stream = next(load().stream([TEXT]))._replace(name="a")
-    name, metadata, _ = stream
-    assert (name, metadata, stream.language, stream.scheme) == ("a", {}, "en", "broad")
+def test_a_stream_names_its_model(load):
+    stream = next(load().stream([TEXT]))
+    assert (stream.language, stream.scheme) == ("en", "broad")
     assert stream.model == {"name": "base", "checksum": CHECKSUM}
+
+
+def test_auxiliaries_and_particles_are_no_content_words(load):
+    (sentence,) = load()("Prices soared up , will take")
+    assert [word.values["is_content"] for word in sentence.records] == [1, 1, 0, 0, 0, 1]
 
 
 def test_the_fresh_marks_are_kept_and_the_others_are_not_called_literal(load, detect):
@@ -125,7 +129,8 @@ def test_tables_have_the_values_after_the_released_columns(detect):
     header, _, soared, *_ = csv.reader(detect("--format", "csv", "--all-words")[1].splitlines())
     assert dict(zip(header[7:], soared[7:], strict=True)) == {
         **{"label": "1", "lemma": "soar", "pos": "VERB", "novelty": "-0.25"},
-        **{"domain": "MOVEMENT", "domain_family": "motion", "language": "en", "scheme": "broad"},
+        **{"domain": "MOVEMENT", "domain_family": "motion", "is_content": "1"},
+        **{"expression": "soared up", "language": "en", "scheme": "broad"},
         **{"model": "base", "model_checksum": CHECKSUM},
     }
     assert header[7:13] == ["label", "lemma", "pos", "novelty", "domain", "domain_family"]
@@ -143,7 +148,7 @@ def test_the_annotation_formats_name_the_model(detect):
     )
     soared = sentence[1]
     assert (soared["lemma"], soared["upos"]) == ("soar", "VERB")
-    assert (soared["misc"]["Novelty"], soared["misc"]["DomainFamily"]) == ("-0.250", "motion")
+    assert (soared["misc"]["Novelty"], soared["misc"]["DomainFamily"]) == ("-0.25", "motion")
     (task,) = json.loads(detect("--format", "label-studio")[1])
     assert task["predictions"][0]["model_version"] == f"base {CHECKSUM}"
 

@@ -10,10 +10,16 @@ from typing import TextIO
 
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import written_whole
-from metaphor_allennlp.detection import exchange, tables, writers
 from metaphor_allennlp.detection.detector import Detector
-from metaphor_allennlp.detection.marks import MarkedSentence
-from metaphor_allennlp.detection.values import EXPLAINING
+from metaphor_allennlp.formats import tables
+from metaphor_allennlp.formats.conllu import ConlluWriter
+from metaphor_allennlp.formats.json_lines import JsonLinesWriter
+from metaphor_allennlp.formats.label_studio import LabelStudioWriter
+from metaphor_allennlp.formats.text import TextWriter
+from metaphor_allennlp.formats.webanno import WebAnnoWriter
+from metaphor_allennlp.formats.writer import Writer
+from metaphor_allennlp.marks.columns import profile_names
+from metaphor_allennlp.marks.document import MarkedDocument
 from metaphor_allennlp.text.documents import Document
 
 TABLES = ("csv", "tsv", "xlsx")
@@ -45,34 +51,34 @@ class Output:
         return self.format not in ("text", "webanno", "label-studio")
 
     @contextmanager
-    def writer(self, documents: Sequence[Document], detector: Detector) -> Iterator[writers.Writer]:
-        names = [*detector.value_names, *EXPLAINING * self.explain]
-        threshold = detector.threshold
+    def writer(self, documents: Sequence[Document], detector: Detector) -> Iterator[Writer]:
+        names = [*detector.value_names, *(profile_names() if self.explain else ())]
         model = " ".join((detector.model or {}).values())
         keys = dict.fromkeys(key for document in documents for key in document.metadata)
-        layout = tables.Layout(list(keys), self.all_words, names)
+        layout = (list(keys), self.all_words, names)
         if self.path and self.format == "xlsx":
             with written_whole(self.path.expanduser()) as whole:
-                yield tables.ExcelWriter(whole, layout)
+                yield tables.TableWriter(tables.ExcelSheet(whole), *layout)
             return
         with _opened(self.path, for_excel=self.format in TABLES) as output:
             if self.format == "html":
                 from metaphor_allennlp.page.builder import HtmlWriter
 
-                yield HtmlWriter(output, model, threshold)
+                yield HtmlWriter(output, model, detector.threshold)
             elif self.format in TABLES:
-                yield tables.DelimitedWriter(output, layout, "," if self.format == "csv" else "\t")
+                sheet = tables.DelimitedSheet(output, "," if self.format == "csv" else "\t")
+                yield tables.TableWriter(sheet, *layout)
             elif self.format == "jsonl":
-                yield writers.JsonLinesWriter(output, self.blank_lines, names, threshold)
+                yield JsonLinesWriter(output, self.blank_lines, names)
             elif self.format == "conllu":
-                yield exchange.ConlluWriter(output)
+                yield ConlluWriter(output)
             elif self.format == "webanno":
-                yield exchange.WebAnnoWriter(output)
+                yield WebAnnoWriter(output)
             elif self.format == "label-studio":
-                yield exchange.LabelStudioWriter(output, model)
+                yield LabelStudioWriter(output, model)
             else:
                 colour = output.isatty() and not os.environ.get("NO_COLOR")
-                yield writers.TextWriter(output, len(documents) > 1, colour)
+                yield TextWriter(output, len(documents) > 1, colour)
 
 
 def format_of(path: Path | None) -> str:
@@ -91,8 +97,8 @@ def _opened(path: Path | None, for_excel: bool = False) -> Iterator[TextIO]:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")  # type: ignore[union-attr]
         yield sys.stdout
         return
-    # Without a byte-order mark, Excel does not take a table for UTF-8.
-    encoding = "utf-8-sig" if for_excel and path.suffix.lower() in (".csv", ".tsv") else "utf-8"
+    is_table = for_excel and path.suffix.lower() in (".csv", ".tsv")
+    encoding = tables.SPREADSHEET_ENCODING if is_table else "utf-8"
     with (
         written_whole(path.expanduser()) as whole,
         whole.open("w", encoding=encoding, errors="replace", newline="") as file,
@@ -107,8 +113,8 @@ def text_file(folder: Path, name: str) -> Path:
     return folder.expanduser().joinpath(*("_" if part == ".." else part for part in parts))
 
 
-def saving_text(sentences: Iterable[MarkedSentence], path: Path) -> Iterator[MarkedSentence]:
+def saving_text(parts: Iterable[MarkedDocument], path: Path) -> Iterator[MarkedDocument]:
     with _opened(path) as file:
-        for sentence in sentences:
-            file.write(sentence.text)
-            yield sentence
+        for part in parts:
+            file.write(part.text)
+            yield part

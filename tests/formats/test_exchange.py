@@ -68,3 +68,13 @@ def test_webanno_counts_utf_16_and_escapes_its_reserved_characters(detect):
         ["1-5", "15-20", r"a\_b\\c"],
     ]
     assert rows[-2] == ["2-3", "32-36", "rose"]
+
+
+@pytest.mark.parametrize(
+    ("label", "marked"), [("indirect", 1), ("Direct[2]", 1), ("*", 1), ("literal", 0), ("_", 0)]
+)
+def test_a_webanno_span_is_a_metaphor_unless_it_says_literal(tmp_path, label, marked):
+    header = "#FORMAT=WebAnno TSV 3.3\n#T_SP=webanno.custom.Metaphor|label\n\n\n#Text=It sank\n"
+    (tmp_path / "a.tsv").write_text(f"{header}1-1\t0-2\tIt\t_\n1-2\t3-7\tsank\t{label}\n")
+    (sentence,) = read_file(tmp_path / "a.tsv")
+    assert [target.label for target in sentence.targets] == [0, marked]

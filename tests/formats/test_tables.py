@@ -6,7 +6,7 @@ import pandas
 import pytest
 
 from metaphor_allennlp.corpora.formats import read_file
-from metaphor_allennlp.detection import tables
+from metaphor_allennlp.formats import tables
 
 POSTS = 'text,label\n"=Hopes ""sank"",\tagain.",=1+1\nIt\x07 rose.,happy\n'
 WORDS = ["Hopes", "sank", "again", "It\\x07", "rose"]
@@ -55,7 +55,7 @@ def test_an_excel_file_has_text_and_numbers_but_no_formula(detect):
 def test_what_a_format_cannot_hold_is_refused(detect, monkeypatch):
     assert "needs --output-file" in detect("--format", "xlsx")[2]
     assert "is for the tables" in detect("--all-words")[2]
-    monkeypatch.setattr(tables, "_EXCEL_ROWS", 3)
+    monkeypatch.setattr(tables, "SPREADSHEET_ROWS", 3)
     assert "write CSV instead" in detect("--all-words", "--output-file", "all.xlsx")[2]
     assert not Path("all.xlsx").exists()
 

@@ -1,0 +1,1 @@
+"""The file formats for marked documents. Each reader stands beside its writer."""

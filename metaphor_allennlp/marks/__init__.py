@@ -1,0 +1,1 @@
+"""What a detector finds: one table of words, and the list of its columns."""

@@ -1,0 +1,206 @@
+"""A marked document: its text, and a table with a row for each token, held by column."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from metaphor_allennlp.marks.columns import DIMENSIONS, column_named
+from metaphor_allennlp.marks.views import MarkedSentence
+from metaphor_allennlp.marks.word_table import word_table
+from metaphor_allennlp.text.normalising import is_word
+from metaphor_allennlp.text.sentences import LONGEST_WORD
+
+ALL = slice(None)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Origin:
+    """Which document this is, and what it was marked with.
+
+    `language` is an ISO 639-1 code, and `knows_language` is false if the model does not know it.
+    `model` has a `name` and a `checksum`. `selection` has the options that left words unjudged,
+    `pos` and `min_novelty`. A file from an earlier release may not say what it was marked with.
+    """
+
+    name: str
+    metadata: Mapping[str, Any]
+    language: str = "en"
+    scheme: str | None = None
+    model: Mapping[str, str] | None = None
+    threshold: float = 0.5
+    selection: Mapping[str, Any] = field(default_factory=dict)
+    knows_language: bool = True
+
+    def origin(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(Origin)}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class MarkedDocument(Origin):
+    """A text and its marks. While a long text is streamed, each part of it is one of these.
+
+    `starts`, `ends` and `sentence_starts` count characters of the whole document, in which `text`
+    begins at `start`. A token that was not judged scores NaN. `values` has a list for each column,
+    or a (tokens, 11) array for a profile. A layer of `spans` is an (n, 2) array, each row of which
+    has the first token of a span and the one after its last.
+    """
+
+    text: str
+    start: int
+    sentence_starts: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    scores: np.ndarray
+    is_metaphor: np.ndarray
+    values: Mapping[str, Any]
+    spans: Mapping[str, np.ndarray]
+
+    def __repr__(self) -> str:
+        counts = f"{self.is_word.sum():,} words, {self.is_metaphor.sum():,} metaphors"
+        return f"MarkedDocument({self.name!r}, {counts})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, MarkedDocument):
+            return NotImplemented
+        return (self.origin(), self.sentences) == (other.origin(), other.sentences)
+
+    @property
+    def sentences(self) -> list[MarkedSentence]:
+        """The sentences that have words."""
+        return [sentence for sentence in self.all_sentences() if sentence.words]
+
+    def all_sentences(self) -> Iterator[MarkedSentence]:
+        """Their texts make up the document's, so some may be white space alone."""
+        return (MarkedSentence(self, number) for number in range(len(self.sentence_starts)))
+
+    def sentence_text(self, number: int) -> str:
+        following = self.sentence_starts[number + 1 : number + 2].tolist()
+        end = following[0] - self.start if following else None
+        return self.text[self.sentence_starts[number] - self.start : end]
+
+    @cached_property
+    def sentence_rows(self) -> np.ndarray:
+        """The first row of each sentence, and then the number of rows."""
+        return np.append(self.starts.searchsorted(self.sentence_starts), len(self.starts))
+
+    @cached_property
+    def sentence_of_row(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.sentence_starts)), np.diff(self.sentence_rows))
+
+    @cached_property
+    def is_word(self) -> np.ndarray:
+        """Flag the tokens that count as words: all but punctuation and footnote marks."""
+        flags = ~np.isnan(self.scores)
+        unjudged = np.flatnonzero(~flags)
+        places = (self.starts[unjudged] - self.start).tolist()
+        tokens = zip(self.words(unjudged), places, strict=True)
+        flags[unjudged] = [_counts_as_word(word, self.text[at - 1 : at]) for word, at in tokens]
+        return flags
+
+    def words(self, rows: np.ndarray | slice = ALL) -> list[str]:
+        """The tokens, as they were typed."""
+        starts, ends = ((each[rows] - self.start).tolist() for each in (self.starts, self.ends))
+        return [self.text[start:end] for start, end in zip(starts, ends, strict=True)]
+
+    def has(self, name: str) -> bool:
+        """Whether any word has that value."""
+        values = self.values.get(name, [])
+        if isinstance(values, np.ndarray):
+            return not np.isnan(values).all()
+        return values.count(None) < len(values)
+
+    def column(self, name: str, rows: np.ndarray | slice = ALL) -> list[Any]:
+        """One value of each token, or None where it has none.
+
+        For a column of words, and for a layer of spans, that value is the text.
+        """
+        if name in self.spans:
+            return self._span_texts(name, rows)
+        if (values := self.values.get(name)) is None:
+            return [None] * len(self.starts[rows])
+        if isinstance(values, np.ndarray):
+            return [_profile(numbers) for numbers in values[rows].tolist()]
+        if column_named(name).type == "word":
+            found = self.rows_pointed_at(name, rows)
+            return [
+                w if row >= 0 else None for w, row in zip(self.words(found), found, strict=True)
+            ]
+        return values[rows] if isinstance(rows, slice) else [values[row] for row in rows.tolist()]
+
+    def rows_pointed_at(self, name: str, rows: np.ndarray | slice = ALL) -> np.ndarray:
+        """For a column of words, such as `topic`: the row of each token's word, or -1."""
+        firsts = self.sentence_rows[self.sentence_of_row[rows]]
+        if (values := self.values.get(name)) is None:
+            return np.full(len(firsts), -1)
+        own = values[rows] if isinstance(rows, slice) else [values[row] for row in rows.tolist()]
+        indices = np.array([-1 if index is None else index for index in own], int)
+        return np.where(indices < 0, -1, firsts + indices)
+
+    def span_of_row(self, name: str, rows: np.ndarray | slice = ALL) -> np.ndarray:
+        """The number of the span that holds each token, or -1. A layer's spans do not overlap."""
+        numbers = np.arange(*rows.indices(len(self.starts))) if isinstance(rows, slice) else rows
+        if not len(spans := self.spans.get(name, ())):
+            return np.full(len(numbers), -1)
+        firsts, ends = np.transpose(spans)
+        nearest = firsts.searchsorted(numbers, "right") - 1
+        return np.where(numbers < ends[nearest], nearest, -1)
+
+    def _span_texts(self, name: str, rows: np.ndarray | slice) -> list[str | None]:
+        def text_of(span: int) -> str:
+            first, end = self.spans[name][span]
+            own = self.text[self.starts[first] - self.start : self.ends[end - 1] - self.start]
+            return " ".join(own.split())
+
+        return [None if n < 0 else text_of(n) for n in self.span_of_row(name, rows).tolist()]
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """One flat row for each word and punctuation mark.
+
+        A profile gets a column for each of its parts, such as `basic_visual`. A key of the metadata
+        that is the name of a column gets `document_` before it.
+        """
+        table = word_table(self, np.arange(len(self.starts)), [*self.values, *self.spans])
+        for cells in zip(*table.values(), strict=True):
+            row = dict(flat(dict(zip(table, cells, strict=True))))
+            yield row | {"document_" * (k in row) + str(k): v for k, v in self.metadata.items()}
+
+    def to_pandas(self) -> Any:
+        """The rows as a DataFrame. It needs pandas, which this package does not install."""
+        import pandas
+
+        return pandas.DataFrame(self.rows())
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class DocumentStream(Origin):
+    """A document that is marked while it is read. Its `parts` or `sentences` can be read once."""
+
+    parts: Iterator[MarkedDocument]
+
+    @cached_property
+    def sentences(self) -> Iterator[MarkedSentence]:
+        return (sentence for part in self.parts for sentence in part.all_sentences())
+
+
+def flat(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Give each part of a nested value a name of its own, such as `basic_visual`."""
+    for name, value in values.items():
+        if isinstance(value, Mapping):
+            yield from ((f"{name}_{part}", each) for part, each in value.items())
+        else:
+            yield name, value
+
+
+def _profile(numbers: list[float]) -> dict[str, float] | None:
+    return None if np.isnan(numbers[0]) else dict(zip(DIMENSIONS, numbers, strict=True))
+
+
+def _counts_as_word(token: str, character_before: str) -> bool:
+    if not is_word(token) or len(token) > LONGEST_WORD:
+        return False
+    follows_punctuation = character_before != "" and character_before in '.,;:!?)"”’'
+    is_number = token[0].isdecimal() and not follows_punctuation
+    return is_number or any(map(str.isalpha, token))
