@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 
@@ -81,15 +81,20 @@ def languages_of_short_texts(groups: Iterable[Mapping[str, str]]) -> dict[str, s
     """The language of each text that is too short to judge alone, where its group can tell.
 
     The short texts that seem to be in one language are judged together. If that does not confirm
-    it, they take the language of the whole group, provided that one prevails.
+    it, they take the language of the whole group, or else that of most of its longer texts.
     """
     languages: dict[str, str] = {}
     for texts in groups:
         by_guess: dict[str | None, list[str]] = defaultdict(list)
+        sure: Counter[str] = Counter()
         for name, text in texts.items():
-            if len(text) < _SHORT and not ((found := identify(text)) and found.is_sure):
+            if (found := identify(text[:_SHORT])) and found.is_sure:
+                sure[found.code] += 1
+            elif len(text) < _SHORT:
                 by_guess[found.code if found else None].append(name)
-        of_group = _sure_language(texts.values()) if by_guess else None
+        if not by_guess:
+            continue
+        of_group = _sure_language(texts.values()) or max(sure, key=sure.__getitem__, default=None)
         for guess, names in by_guess.items():
             is_confirmed = guess and _sure_language(map(texts.__getitem__, names)) == guess
             if code := guess if is_confirmed else of_group:

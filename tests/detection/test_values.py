@@ -59,7 +59,7 @@ def test_a_value_is_none_in_a_language_where_it_was_not_measured(load):
     first, _ = load(fake_engine.MANY)(SPANISH)
     assert first.metaphors == ["hunde"] and first.basic is None
     said = {name: value for name, value in first.records[3].values.items() if value is not None}
-    assert said == {"lemma": "hundir"}
+    assert said == {"lemma": "hundir", "expression": "hunde"}
     assert having(load(fake_engine.MANY, language="ko")("경제가 침몰한다.")[0], "lemma") == {}
 
 
