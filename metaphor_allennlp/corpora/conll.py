@@ -11,7 +11,7 @@ from metaphor_allennlp.common.errors import error_at, warn
 from metaphor_allennlp.corpora import cells
 from metaphor_allennlp.corpora.rows import LABEL_NAMES, PREDICTION_NAMES
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.text.table import column_name
+from metaphor_allennlp.text.table import Table, column_name
 
 _WORD_NAMES = ("word", "token", "form", "words", "tokens", "text")
 _LABEL_NAMES = (*LABEL_NAMES, "labels", "gold")
@@ -28,7 +28,7 @@ Numbered = list[tuple[int, list[str]]]
 
 @dataclass(frozen=True)
 class Layout:
-    """A change in any of the columns `ids` begins a sentence."""
+    """Which column holds what. A change in any of the columns `ids` begins a sentence."""
 
     delimiter: str
     word: int
@@ -40,7 +40,11 @@ class Layout:
     names_sentences: bool = False  # By a column, so that an empty row means nothing.
 
 
-def _columns(line: str, delimiter: str) -> list[str]:
+def _columns(file: Table, number: int, delimiter: str) -> list[str]:
+    """The cells on a line. Each line is split alone, since a word may be a quotation mark."""
+    if file.cells is not None:
+        return file.cells[number - 1][1]
+    line = file.lines[number - 1]
     if delimiter == "\t" and "\t" not in line:  # Spaces serve as well as a tab.
         return line.split()
     try:
@@ -54,18 +58,18 @@ def _cell(row: list[str], column: int) -> str:
     return row[column] if column < len(row) else ""
 
 
-def find_layout(text: str, source: object, predicted: bool = False) -> Layout | None:
+def find_layout(file: Table, predicted: bool = False) -> Layout | None:
     """Where the words and the labels are, or None if the text is in some other format.
 
     A header's names decide. With `predicted`, a column of predictions comes before one of labels.
     """
-    lines = text.split("\n")
+    lines, source = file.lines, file.source
     names = (*PREDICTION_NAMES, *_LABEL_NAMES) if predicted else (*_LABEL_NAMES, *PREDICTION_NAMES)
     first = [line for line in lines[:_SAMPLE] if line.strip()]
     # Spaces may stand for tabs, but not those that are typed after a comma or a semicolon.
     padded = 2 * sum(bool(re.search(r"^[^\t]*\S[,;] ", line)) for line in first) > len(first)
-    for delimiter in ",;\t" if padded else "\t,;":
-        numbered = ((n, _columns(line, delimiter)) for n, line in enumerate(lines, 1))
+    for delimiter in ",;\t" if padded and file.cells is None else "\t,;":
+        numbered = ((n, _columns(file, n, delimiter)) for n in range(1, len(lines) + 1))
         filled = ((n, row) for n, row in numbered if any(row) and _NEW_DOCUMENT not in row)
         rows = list(islice((r for r in filled if not lines[r[0] - 1].startswith("# ")), _SAMPLE))
         if layout := _by_header(rows, delimiter, names, source):
@@ -152,7 +156,7 @@ def _is_title(line: str, delimiter: str) -> bool:
 
 
 def _is_comment(line: str, row: list[str], layout: Layout, spaced: bool) -> bool:
-    """`#` is a word too, and so is a hashtag."""
+    """Whether a line is a comment, and not the row of the word `#` or of a hashtag."""
     if not line.lstrip('"').startswith("#"):
         return False
     if layout.delimiter in line or not spaced:
@@ -161,14 +165,15 @@ def _is_comment(line: str, row: list[str], layout: Layout, spaced: bool) -> bool
     return not labelled or "=" in row
 
 
-def _rows(text: str, layout: Layout) -> Iterator[tuple[int, int, list[str]]]:
+def _rows(file: Table, layout: Layout) -> Iterator[tuple[int, int, list[str]]]:
     """Each word's row, with the number of its sentence and of its line."""
-    lines = text.split("\n")
-    header = _columns(lines[layout.skipped_lines - 1], layout.delimiter)
-    spaced = layout.delimiter == "\t" and 2 * text.count("\t") < sum(map(bool, lines))
+    lines = file.lines
+    header = _columns(file, layout.skipped_lines, layout.delimiter)
+    tabs = sum(line.count("\t") for line in lines)
+    spaced = layout.delimiter == "\t" and 2 * tabs < sum(map(bool, lines))
     sentence, ids = 0, dict.fromkeys(layout.ids, "")
     for number, line in islice(enumerate(lines, 1), layout.skipped_lines, None):
-        row = _columns(line, layout.delimiter)
+        row = _columns(file, number, layout.delimiter)
         if not any(row):
             sentence += not layout.names_sentences
         elif _NEW_DOCUMENT in row or (layout.skipped_lines and row == header):
@@ -179,19 +184,22 @@ def _rows(text: str, layout: Layout) -> Iterator[tuple[int, int, list[str]]]:
             yield sentence, number, row
 
 
-def parse(text: str, layout: Layout, source: object) -> list[Sentence]:
-    """A line with a label and no word is an error, unless it is literal and one in a thousand."""
-    sentences = []
-    spare = text.count("\n") // 1000
-    for _, group in groupby(_rows(text, layout), key=lambda each: each[0]):
+def parse(file: Table, layout: Layout) -> list[Sentence]:
+    """Read the sentences.
+
+    A line with a label and no word is an error. Published corpora have a few such literal lines,
+    so one in a thousand is passed over with a warning.
+    """
+    sentences, source = [], file.source
+    spare = len(file.lines) // 1000
+    for _, group in groupby(_rows(file, layout), key=lambda each: each[0]):
         words: list[str] = []
         targets = []
         for _, number, row in group:
             try:
                 if not _cell(row, layout.word):
-                    if (spare := spare - 1) < 0 or cells.label_or_none(
-                        _cell(row, layout.label)
-                    ) != 0:
+                    spare -= 1
+                    if spare < 0 or cells.label_or_none(_cell(row, layout.label)) != 0:
                         raise ValueError("the word is missing")
                     warn(f"{source}, line {number}: has no word, and is passed over")
                     continue

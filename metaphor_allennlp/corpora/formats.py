@@ -10,8 +10,7 @@ from metaphor_allennlp.common.errors import MetaphorError, error_at
 from metaphor_allennlp.common.storage import written_whole
 from metaphor_allennlp.corpora import conll, exchange, komet, lcc, rows, shared_task
 from metaphor_allennlp.corpora.sentence import Sentence
-from metaphor_allennlp.text.readers.workbooks import read_text_or_sheet
-from metaphor_allennlp.text.table import Row, filled_lines, json_object, read_table
+from metaphor_allennlp.text.table import Row, Table, open_table
 
 
 def read_file(path: Path, predicted: bool = False) -> list[Sentence]:
@@ -19,24 +18,31 @@ def read_file(path: Path, predicted: bool = False) -> list[Sentence]:
 
     With `predicted`, a file that has both labels and predictions gives the predictions.
     """
-    text = read_text_or_sheet(path)
-    if (exported := exchange.parse(text, path)) is not None:
+    file = open_table(path)
+    if (exported := exchange.parse(file.text, path)) is not None:
         return exported
-    return parse_text(text, path, predicted)
+    return parse_table(file, path, predicted)
 
 
 def parse_text(text: str, path: Path, predicted: bool) -> list[Sentence]:
-    """For a file that is no annotation tool's export."""
-    if (keyed := komet.parse(text, path)) is not None:
+    return parse_table(Table(path, text), path, predicted)
+
+
+def parse_table(file: Table, path: Path, predicted: bool) -> list[Sentence]:
+    """As `read_file`, for an open file that is no annotation tool's export."""
+    if (keyed := komet.parse(file.text, path)) is not None:
         return keyed
-    if (records := json_rows(text, path)) is not None:
+    if file.is_json:
+        records = file.rows(rows.is_header) or file.rows(bool) or []
         return rows.parse_rows(records, path, predicted)
-    number, first = next(filled_lines(text), (0, ""))
+    number, first = next(
+        ((n, line) for n, line in enumerate(file.lines, 1) if line.strip()), (0, "")
+    )
     if not first:
         raise MetaphorError(f"{path}: the file is empty")
     if shared_task.is_token_list(first):
-        return shared_task.parse_token_list(text, path)
-    table = read_table(text, path, lambda names: rows.is_header(names) or lcc.is_header(names))
+        return shared_task.parse_token_list("\n".join(file.lines), path)
+    table = file.rows(lambda names: rows.is_header(names) or lcc.is_header(names))
     if table == []:
         raise MetaphorError(f"{path}: there are no rows below the header")
     if table and shared_task.is_corpus(list(table[0][1])):
@@ -44,8 +50,8 @@ def parse_text(text: str, path: Path, predicted: bool) -> list[Sentence]:
     if table and lcc.is_header(list(table[0][1])):
         return lcc.parse(table, path)
     a_word_a_line = not table or all(_has_no_sentence(row) for _, row in table)
-    if a_word_a_line and (layout := conll.find_layout(text, path, predicted)):
-        return conll.parse(text, layout, path)
+    if a_word_a_line and (layout := conll.find_layout(file, predicted)):
+        return conll.parse(file, layout)
     if table:
         return rows.parse_rows(table, path, predicted)
     cause = (
@@ -56,17 +62,15 @@ def parse_text(text: str, path: Path, predicted: bool) -> list[Sentence]:
 
 
 def _has_no_sentence(row: dict[str, Any]) -> bool:
-    """A column named `tokens` may hold one word, and one named `sentence` an id."""
+    """Whether the row is one word, although its column is named `tokens` or `sentence`."""
     single = not re.search(r"\s|^\[.", rows.cell(row, "sentence") or "")
     return single and rows.cell(row, "index") is None and "start" not in row
 
 
 def json_rows(text: str, path: Path) -> list[Row] | None:
     """The object on each line, or None if the text does not begin as JSON does."""
-    _, first = next(filled_lines(text), (0, ""))
-    if not re.match(r'\s*(\{\s*["\'}]|[{[]\s*$|\[\s*[{["])', first):
-        return None
-    return [(number, json_object(line, path, number)) for number, line in filled_lines(text)]
+    file = Table(path, text)
+    return file.rows(lambda names: True) if file.is_json else None
 
 
 def write_json_lines(sentences: Iterable[Sentence], path: Path) -> None:

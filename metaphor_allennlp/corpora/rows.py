@@ -100,7 +100,10 @@ def target_index(row: dict[str, Any], words: tuple[str, ...], lemmas: bool = Fal
 def _parse_row(row: dict[str, Any], lemmas: bool) -> Sentence:
     if cell(row, "sentence") is None:
         raise ValueError("the sentence is missing")
-    words = cells.parse_words(cell(row, "sentence"))
+    sentence = cell(row, "sentence")
+    words = cells.parse_words(
+        targets.unescaped(sentence) if isinstance(sentence, str) else sentence
+    )
     if cell(row, "labels") is not None:
         found = _every_word(row, words)
     else:
@@ -133,9 +136,10 @@ def _word_of(row: dict[str, Any], start: int | None) -> str:
 def _every_word(row: dict[str, Any], words: tuple[str, ...]) -> tuple[Target, ...]:
     labels = cells.parse_list(cell(row, "labels"), "labels", words)
     tags = cells.parse_list(cell(row, "pos") or [None] * len(words), "POS tags", words)
+    lemmas = cells.parse_list(row.get("lemmas") or [None] * len(words), "lemmas", words)
     return tuple(
-        Target(index, cells.parse_label(label), _tag(tag))
-        for index, (label, tag) in enumerate(zip(labels, tags, strict=True))
+        Target(index, cells.parse_label(label), _tag(tag), _tag(lemma))
+        for index, (label, tag, lemma) in enumerate(zip(labels, tags, lemmas, strict=True))
         if label is not None
     )
 
@@ -148,7 +152,7 @@ def _sentence_id(row: dict[str, Any]) -> str | None:
     if cell(row, "text_id") is not None:
         return f"{cell(row, 'text_id')} {cell(row, 'sentence_id')}"
     # MelBERT's `index` is "<text> <sentence>" in the VUA files, and a row number in the others.
-    index = row.get("index")
+    index = row.get("index", row.get("id"))
     return None if cells.is_index(index) else _tag(index)
 
 
@@ -158,8 +162,8 @@ def _check_base(sentences: list[Sentence], rows: list[Row], source: object) -> N
     A single row proves nothing, since the lemmatiser does not know every form.
     """
     right, early = 0, []
-    for sentence, (line, _) in zip(sentences, rows, strict=True):
-        for target in sentence.targets:
+    for sentence, (line, row) in zip(sentences, rows, strict=True):
+        for target in sentence.targets if cell(row, "labels") is None else ():
             if target.lemma is None:
                 continue
             if targets.holds(sentence.words[target.index], target.lemma):

@@ -1,26 +1,41 @@
 """Reads a table that the user has made or edited, in any form that a spreadsheet saves."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.corpora.formats import json_rows
-from metaphor_allennlp.text.decoding import ending_of, read_text
-from metaphor_allennlp.text.readers import workbooks
-from metaphor_allennlp.text.table import Row, column_name, read_table
+from metaphor_allennlp.common.errors import MetaphorError, warn_left_out
+from metaphor_allennlp.text.table import IsHeader, Row, open_table, open_tables
 
 
 def read_rows(
-    path: Path, is_header: Callable[[list[str]], bool], expected: str, encoding: str | None = None
+    path: Path, is_header: IsHeader, expected: str, encoding: str | None = None
 ) -> list[Row]:
-    is_sheet = ending_of(path) in workbooks.ENDINGS
-    text = workbooks.read_text_or_sheet(path) if is_sheet else read_text(path, encoding)
-    if (records := json_rows(text, path)) is None:
-        rows = read_table(text, path, is_header)
-    else:
-        rows = [(line, {column_name(k): v for k, v in row.items()}) for line, row in records]
-    if rows == []:
-        raise MetaphorError(f"{path}: there are no rows below the header")
-    if rows is None or not is_header([name for _, row in rows[:1] for name in row]):
+    """The rows below the header. `expected` describes that header, for the error if there is none.
+
+    Of a workbook, the first sheet is read.
+    """
+    rows = open_table(path, encoding).rows(is_header)
+    _check(rows, path, expected)
+    return rows or []
+
+
+def read_sheets(
+    path: Path, is_header: IsHeader, expected: str, encoding: str | None = None
+) -> dict[str, list[Row]]:
+    """As `read_rows`, for every sheet that has the header, by its name. A warning names the others.
+
+    A file that is no workbook has one sheet, named "".
+    """
+    found = {table.name: table.rows(is_header) for table in open_tables(path, encoding)}
+    sheets = {name: rows for name, rows in found.items() if rows is not None}
+    _check(max(sheets.values(), key=len, default=None), path, expected)
+    for name in found:
+        if name not in sheets:
+            warn_left_out(path, f"the sheet {name!r} is not read, since it lacks {expected}")
+    return sheets
+
+
+def _check(rows: list[Row] | None, path: Path, expected: str) -> None:
+    if rows is None:
         raise MetaphorError(f"{path}: expected a header with {expected}")
-    return rows
+    if not rows:
+        raise MetaphorError(f"{path}: there are no rows below the header")

@@ -13,8 +13,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from bs4.dammit import EncodingDetector
-
 from metaphor_allennlp.common.errors import MetaphorError, error_at, warn
 
 MAX_MEGABYTES = 250  # For a file that is read whole.
@@ -22,9 +20,15 @@ COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.op
 
 _CHUNK = 1 << 16
 _STRAY = re.compile("[\udc80-\udcff]")  # How Python holds a byte that it could not decode.
-_BEYOND_ASCII = re.compile("[^\0-\x7f]")
+# The whole word goes by its stray byte, since a pair such as É” is UTF-8 by chance.
+_STRAY_WORD = re.compile("(?<![!-\u07ff])[!-\u07ff]*+[\udc80-\udcff][!-\u07ff\udc80-\udcff]*")
 # Windows-1252 leaves five bytes undefined, and those are read as Latin-1.
-_WINDOWS = {0xDC00 + b: bytes([b]).decode("cp1252", "ignore") or chr(b) for b in range(128, 256)}
+_WINDOWS = {b: bytes([b]).decode("cp1252", "ignore") or chr(b) for b in range(128, 160)}
+_BYTE_ORDER_MARKS = {
+    "utf-8-sig": codecs.BOM_UTF8,
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
 
 
 @contextmanager
@@ -45,11 +49,12 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 
 def ending_of(path: Path) -> str:
-    """In lower case, and without that of any compression."""
+    """The file name's ending in lower case, such as `.csv` for `A.CSV.gz`."""
     return (path.with_suffix("") if path.suffix.lower() in COMPRESSED else path).suffix.lower()
 
 
 def check_encoding(name: str) -> str:
+    """Python's own name for a text encoding that the user has given."""
     try:
         b"a".decode(name, "ignore")
     except (LookupError, ValueError) as error:
@@ -57,12 +62,14 @@ def check_encoding(name: str) -> str:
     return codecs.lookup(name).name
 
 
+def marked_encoding(start: bytes) -> str | None:
+    """The encoding that a byte-order mark announces, if the bytes begin with one."""
+    return next((name for name, mark in _BYTE_ORDER_MARKS.items() if start.startswith(mark)), None)
+
+
 def open_text(stream: Any, encoding: str, errors: str) -> io.TextIOWrapper:
-    """A byte-order mark overrules the encoding. Line ends stay as they are."""
-    start = stream.peek(4)
-    rest, marked = EncodingDetector.strip_byte_order_mark(start)
-    stream.read(len(start) - len(rest))
-    return io.TextIOWrapper(stream, marked or encoding, errors, newline="")
+    """Decode a buffered stream. A byte-order mark overrules `encoding`, and line ends are kept."""
+    return io.TextIOWrapper(stream, marked_encoding(stream.peek(4)) or encoding, errors, newline="")
 
 
 def stream_text(
@@ -70,30 +77,30 @@ def stream_text(
 ) -> Iterator[str]:
     """The text of a buffered stream, in chunks of `size` characters.
 
-    With no `encoding` it is UTF-8, and a byte that cannot be is Windows-1252, with a warning.
+    With no `encoding` it is UTF-8, and a word that is not is read as Windows-1252, with a warning.
     """
     text = open_text(stream, encoding or "utf-8", "surrogateescape")
-    line, strays, proper = 1, 0, 0
+    line, warned = 1, False
     try:
         while chunk := text.read(size):
             if "\0" in chunk:
                 cause = "not a text file; unpack it, or save it as plain text or CSV"
                 raise MetaphorError(f"{source}: {cause}")
             stray = None if chunk.isascii() else _STRAY.search(chunk)
-            if stray and not strays:
+            if stray and not warned:
                 _report(source, line + _count_lines(chunk[: stray.start()]), encoding)
-            found = _STRAY.subn("", chunk)[1] if stray else 0
-            strays += found
-            proper += 0 if chunk.isascii() else _BEYOND_ASCII.subn("", chunk)[1] - found
-            if strays > proper:  # In a Windows file, a pair such as É” is UTF-8 only by chance.
-                chunk = chunk.encode("utf-8", "surrogateescape").decode("ascii", "surrogateescape")
+                warned = True
             line += _count_lines(chunk)
-            yield chunk.translate(_WINDOWS) if strays else chunk
+            yield _STRAY_WORD.sub(_as_windows, chunk) if stray else chunk
     except UnicodeError as error:
         raise MetaphorError(f"{source}: is damaged, or is not {text.encoding} ({error})") from error
     finally:
         if not stream.closed:
             text.detach()  # The stream is its owner's to close.
+
+
+def _as_windows(word: re.Match[str]) -> str:
+    return word[0].encode("utf-8", "surrogateescape").decode("latin-1").translate(_WINDOWS)
 
 
 def _count_lines(text: str) -> int:
@@ -110,7 +117,7 @@ def _report(source: object, line: int, encoding: str | None) -> None:
 
 
 def whole_lines(chunks: Iterable[str]) -> Iterator[str]:
-    """Without their ends."""
+    """Regroup chunks of text into lines, without their line ends."""
     newlines, waiting = io.IncrementalNewlineDecoder(None, translate=True), ""
     for chunk in chunks:
         *lines, waiting = (waiting + newlines.decode(chunk)).split("\n")
@@ -119,7 +126,7 @@ def whole_lines(chunks: Iterable[str]) -> Iterator[str]:
 
 
 def decoded(content: bytes, source: object, encoding: str | None = None) -> str:
-    """All the text, with LF line ends."""
+    """Decode all the bytes as `stream_text` does, with LF line ends."""
     text = "".join(stream_text(io.BufferedReader(io.BytesIO(content)), source, encoding, size=-1))
     return re.sub(r"\r*\n|\r", "\n", text)
 

@@ -1,4 +1,4 @@
-"""Finds the user's documents, and streams their text."""
+"""Turns the user's files into documents."""
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.text.folders import STANDARD_INPUT, files_among
 
-STANDARD_INPUT = "-"
+__all__ = ["STANDARD_INPUT", "Document", "files_among", "read_documents"]
 
 
 @dataclass(frozen=True)
@@ -30,22 +31,36 @@ class _FileText:
 
     def __iter__(self) -> Iterator[str]:
         from metaphor_allennlp.text.decoding import open_bytes
-        from metaphor_allennlp.text.readers.choice import chunks_of
+        from metaphor_allennlp.text.readers.contents import chunks_of
 
         piped, path = self.name == STANDARD_INPUT, Path(self.name).expanduser()
         if not piped and path.is_dir():
-            raise MetaphorError(f"{self.name}: this folder holds no files")
+            raise MetaphorError(f"{self.name}: this folder holds no files that can be read")
         opened: Any = nullcontext(sys.stdin.buffer) if piped else open_bytes(path)
         with opened as stream:
             yield from chunks_of(stream, path, _shown(self.name), self.encoding)
 
 
-def read_documents(
-    *paths: str | Path, encoding: str | None = None, text_column: str | None = None
-) -> list[Document]:
-    """A document for each file, read when it is marked. A folder stands for the files below it.
+@dataclass(frozen=True)
+class _Unreadable:
+    """Raises a file's error when its text is asked for, so that other files are still marked."""
 
-    With `text_column`, a table is read at once, and gives a document for each row.
+    error: Exception
+
+    def __iter__(self) -> Iterator[str]:
+        raise self.error
+
+
+def read_documents(
+    *paths: str | Path,
+    encoding: str | None = None,
+    text_column: str | None = None,
+    by_turn: bool = False,
+) -> list[Document]:
+    """The documents in some files. A folder stands for the files below it.
+
+    Most files are one document. A news export has one for each article, and a transcript one for
+    each speaker, or with `by_turn` for each turn. With `text_column`, a table has one for each row.
     """
     from metaphor_allennlp.text.decoding import check_encoding, ending_of
     from metaphor_allennlp.text.readers import rows
@@ -61,25 +76,25 @@ def read_documents(
             found = rows.texts_in(Path(name).expanduser(), text_column, encoding)
             documents += [Document(text, f"{name}#{line}", cells) for line, text, cells in found]
         else:
-            documents.append(Document(_FileText(name, encoding), _shown(name)))
+            documents += _documents_in(name, encoding, by_turn)
     return documents
+
+
+def _documents_in(name: str, encoding: str | None, by_turn: bool) -> list[Document]:
+    """A file that may hold several documents is read at once, and any other when it is marked."""
+    from metaphor_allennlp.text.readers.contents import parts_of
+
+    try:
+        parts = None if name == STANDARD_INPUT else parts_of(name, encoding, by_turn)
+    except (MetaphorError, OSError) as error:
+        return [Document(_Unreadable(error), name)]
+    if parts is None:
+        return [Document(_FileText(name, encoding), _shown(name))]
+    return [
+        Document(part.text, f"{name}#{part.label}" if len(parts) > 1 else name, part.metadata)
+        for part in parts
+    ]
 
 
 def _shown(name: str) -> str:
     return "standard input" if name == STANDARD_INPUT else name
-
-
-def files_among(names: Iterable[str]) -> Iterator[str]:
-    """A folder's files come in order of name, without the hidden ones or Office's lock files."""
-    for name in names:
-        folder = Path(name).expanduser()
-        if name == STANDARD_INPUT or not folder.is_dir():
-            yield name
-            continue
-        inside = [
-            str(path)
-            for path in sorted(folder.rglob("*"))
-            if path.is_file()
-            and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        ]
-        yield from inside or [name]  # Reading an empty folder gives the error.

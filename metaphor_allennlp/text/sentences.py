@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.normalising import is_word, plain_text, plain_word
+from metaphor_allennlp.text.sound_cues import SOUND_CUE
 from metaphor_allennlp.text.words import LONGEST_RUN
 
 LONGEST_WORD = 100  # In characters. A longer one is not judged.
@@ -22,16 +23,18 @@ _RAISED = "\u00b9\u00b2\u00b3\u2070\u2074-\u2079"
 _APART = re.compile(
     rf"(?P<note>(?<=\S)(?:\[\d[\d,-]*\]|(?<=[.,;:!?])\[[a-z]\])"
     rf"|(?:(?<=[.,;:!?\"')])|(?<=[^\W\d{_RAISED}]{{3}}))[{_RAISED}]+"
+    r"|(?:(?<=[.,;:!?])|(?<=[.!?][\"')]))[*\u2020\u2021\u00a7\u00b6]+|(?<=\S)[\u2020\u2021]+"
     r"|(?:(?<=[^\W\d]{2}[.!?])|(?<=[.!?][\"')])|(?<=[\"')][.!?]))\d{1,3}(?:[,-]\d{1,3})*$)"
     r"|(?<=[.!?])\[|[\U0001f000-\U0001faff]"
 )
+_NOT_PROSE = re.compile(rf"{SOUND_CUE.pattern}|\b(?:https?://|www\.)[!-~]+", re.IGNORECASE)
 
 
 class Token(NamedTuple):
     start: int
     end: int
     form: str  # As the model reads it.
-    judged: bool  # Punctuation, footnote marks and overlong words are not.
+    judged: bool  # Punctuation, footnote marks, sound cues, links and overlong words are not.
 
 
 def token(start: int, end: int, plain: str) -> Token:
@@ -42,12 +45,13 @@ def token(start: int, end: int, plain: str) -> Token:
 
 def tokens_of(text: str, language: Language) -> list[Token]:
     plain, spans = plain_text(text, language)
+    not_prose = {n for match in _NOT_PROSE.finditer(plain) for n in range(*match.span())}
     found = []
     for run in re.finditer(r"\S+", plain):
         place = run.start()
         for part, is_note in _parts(run[0], language):
             made = token(spans[place][0], spans[place + len(part) - 1][1], part)
-            found.append(made._replace(judged=False) if is_note else made)
+            found.append(made._replace(judged=False) if is_note or place in not_prose else made)
             place += len(part)
     return found if language.is_english else list(_with_stops_parted(found))
 

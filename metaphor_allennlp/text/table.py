@@ -1,81 +1,139 @@
-"""Delimited text and JSON lines, as scripts and spreadsheets save them, to rows of named cells."""
+"""The one way in to a table: delimited text, a workbook or JSON, as rows of named cells."""
 
-import csv
-import io
-import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import error_at
+from metaphor_allennlp.common.errors import error_at, warn_left_out
+from metaphor_allennlp.text import delimited, json_records
+from metaphor_allennlp.text.decoding import ending_of, read_text
+from metaphor_allennlp.text.readers import workbooks
+from metaphor_allennlp.text.readers.workbooks import Cells, MergedCell
 
 Row = tuple[int, dict[str, Any]]  # The line on which it starts, and its cells by column name.
+IsHeader = Callable[[list[str]], bool]  # It is given names as `column_name` spells them.
 
-HEADER_WITHIN = 30  # Lines of titles and notes may come first.
-
-
-def read_table(
-    text: str, source: object, is_header: Callable[[list[str]], bool]
-) -> list[Row] | None:
-    """The rows below the first line that `is_header` accepts, or None if there is no such line."""
-    lines = text.split("\n")
-    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip(",;\t "))
-    for number, line in islice(filled, HEADER_WITHIN):
-        for delimiter, names in readings(line):
-            if is_header(names):
-                cells = _split("\n".join(lines[number:]), delimiter, source, number)
-                return named_rows(cells, names, source, number)
-    return None
+_HEADER_WITHIN = 30  # Lines of titles and notes may come first.
 
 
-def readings(line: str) -> Iterator[tuple[str, list[str]]]:
-    for delimiter in "\t,;":
-        with suppress(csv.Error):
-            names = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            yield delimiter, list(map(column_name, names))
-    # MelBERT's VUA-20 test file has spaces in its header and tabs in its rows.
-    if "  " in line:
-        yield "\t", list(map(column_name, line.split()))
+@dataclass(frozen=True)
+class Table:
+    """A text file, or one sheet of a workbook. `source` names it in messages.
+
+    A sheet has a `name` and `cells`, and no `text`.
+    """
+
+    source: object
+    text: str = ""
+    cells: Cells | None = None
+    name: str = ""
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """A sheet's rows come with tabs between their cells, so that a format can be recognised."""
+        if self.cells is None:
+            return self.text.split("\n")
+        return ["\t".join(" ".join(cell.split()) for cell in row) for _, row in self.cells]
+
+    @property
+    def is_json(self) -> bool:
+        return json_records.begins_as_json(self.text)
+
+    def rows(self, is_header: IsHeader) -> list[Row] | None:
+        """The rows below the first line that `is_header` accepts, or None if there is no such line.
+
+        The header of JSON is all of its records' keys. In a JSON list, the items are numbered.
+        """
+        if self.is_json:
+            return next((rows for rows in self._json_tables() if is_header(_keys(rows))), None)
+        for number, delimiter, names in self._possible_headers():
+            if not is_header(names):
+                continue
+            if self.cells is None:
+                below = delimited.split_rows(self.lines, number, delimiter, len(names), self.source)
+            else:
+                below = self.cells[number:]
+            return _named_rows(below, names, self.source, number)
+        return None
+
+    def likely_names(self) -> list[str]:
+        """The column names, for a message that offers them."""
+        if self.is_json:
+            return _keys(
+                max(self._json_tables(), key=lambda r: (len(r), len(_keys(r))), default=[])
+            )
+        # A title has one cell, and a row of data has cells that are too long for names.
+        lines = [names for _, _, names in self._possible_headers()]
+        short = [names for names in lines if all(re.fullmatch("[^,;\t]{0,40}", n) for n in names)]
+        several = [names for names in short if sum(map(bool, names)) > 1]
+        return next(iter(several or short or lines), [])
+
+    def _possible_headers(self) -> Iterator[tuple[int, str, list[str]]]:
+        if self.cells is None:
+            filled = ((n, line) for n, line in enumerate(self.lines, 1) if line.strip(",;\t "))
+            for number, line in islice(filled, _HEADER_WITHIN):
+                for delimiter, cells in delimited.header_readings(line):
+                    yield number, delimiter, list(map(column_name, cells))
+        else:
+            for number, cells in islice((row for row in self.cells if any(row[1])), _HEADER_WITHIN):
+                yield number, "", list(map(column_name, cells))
+
+    def _json_tables(self) -> Iterator[list[Row]]:
+        is_lines = json_records.is_json_lines(self.text)
+        if is_lines:
+            yield from _with_column_names(json_records.json_lines(self.text, self.source))
+        if not is_lines or "\n" not in self.text.strip():  # One line may hold a whole document.
+            for items in json_records.json_items(self.text, self.source):
+                yield from _with_column_names(list(enumerate(items, 1)))
+
+
+def open_tables(path: Path, encoding: str | None = None) -> list[Table]:
+    """Each sheet of a workbook that is not empty, or the one table of any other file."""
+    if ending_of(path) not in workbooks.ENDINGS:
+        return [Table(path, read_text(path, encoding))]
+    sheets = workbooks.read_sheets(path)
+    return [
+        Table(f"{path}, sheet {name!r}" if len(sheets) > 1 else path, cells=cells, name=name)
+        for name, cells in sheets.items()
+    ]
+
+
+def open_table(path: Path, encoding: str | None = None) -> Table:
+    """The file's table. Of a workbook it is the first sheet, and a warning names any others."""
+    first, *others = open_tables(path, encoding) or [Table(path)]
+    if others:
+        names = ", ".join(repr(each.name) for each in others)
+        warn_left_out(path, f"only the sheet {first.name!r} is read, and not {names}")
+    return first
 
 
 def column_name(cell: str) -> str:
-    return re.sub(r"[ -]", "_", cell.strip().strip('"').strip().lower())
+    """A name as it is compared: in lower case, with `_` for a space or a hyphen."""
+    return re.sub(r"[\s-]", "_", cell.strip().strip('"').strip().lower())
 
 
-def _split(body: str, delimiter: str, source: object, above: int) -> list[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(body), delimiter=delimiter, strict=True)
-    rows: list[tuple[int, list[str]]] = []
-    start = above + 1
-    try:
-        for cells in reader:
-            rows.append((start, cells))
-            start = above + reader.line_num + 1
-    except csv.Error as error:
-        if delimiter != "\t":
-            cause = f"a quotation mark is misplaced or a cell is too long ({error})"
-            raise error_at(source, start, cause) from error
-    else:
-        if delimiter != "\t" or not any(_is_quotation(c) for _, cells in rows for c in cells):
-            return rows
-    # Scripts write tab-separated files with no quoting, so these quotation marks are words.
-    return [(number, line.split("\t")) for number, line in enumerate(body.split("\n"), above + 1)]
+def _keys(rows: list[Row]) -> list[str]:
+    return list(dict.fromkeys(name for _, row in rows for name in row))
 
 
-def _is_quotation(cell: str) -> bool:
-    """Whether reading with quoting has merged rows, or eaten a sentence's own quotation marks."""
-    return "\t" in cell or (cell.startswith(" ") and cell.endswith(" ") and not cell.isspace())
+def _with_column_names(records: list[Row]) -> Iterator[list[Row]]:
+    """The records as they are, and then with the keys of inner objects, such as `user.name`."""
+    for reading in (dict, json_records.flattened):
+        rows = [(line, reading(record)) for line, record in records]
+        names = {key: column_name(key) for key in _keys(rows)}
+        yield [(line, {names[key]: value for key, value in row.items()}) for line, row in rows]
 
 
-def named_rows(
-    rows: list[tuple[int, list[str]]], names: list[str], source: object, header_line: int
-) -> list[Row]:
+def _named_rows(rows: Cells, names: list[str], source: object, header_line: int) -> list[Row]:
     if repeated := [name for name in names if name and names.count(name) > 1]:
         raise error_at(source, header_line, f"two columns are named {repeated[0]!r}")
     named = []
     for line, raw in rows:
-        cells = [cell.strip() for cell in raw]
+        cells = [cell if isinstance(cell, MergedCell) else cell.strip() for cell in raw]
         if any(cells[len(names) :]):
             cause = (
                 f"{len(cells)} cells under {len(names)} column names; "
@@ -87,20 +145,11 @@ def named_rows(
     return named
 
 
-def json_object(line: str, source: object, number: int) -> dict[str, Any]:
-    """One line of a JSON lines file, with its keys in lower case."""
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        cause = (
-            error.msg
-            if isinstance(error, json.JSONDecodeError)
-            else "too deeply nested or too long"
-        )
-        raise error_at(source, number, f"expected a JSON object on one line ({cause})") from error
-    if not isinstance(record, dict):
-        raise error_at(source, number, 'expected a JSON object, such as {"sentence": "..."}')
-    return {key.strip().lower(): value for key, value in record.items()}
+json_object = json_records.json_object
+
+
+def read_table(text: str, source: object, is_header: IsHeader) -> list[Row] | None:
+    return None if json_records.begins_as_json(text) else Table(source, text).rows(is_header)
 
 
 def filled_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -93,7 +93,6 @@ def test_the_way_a_text_arrives_does_not_change_its_marks(detect, monkeypatch, e
         (b"%PDF-1.7\n", "is damaged, or no PDF"),
         (b"PK\x03\x04\x14\0", "is a Word file"),
         (b"\xd0\xcf\x11\xe0\xa1", "is a Word or Excel file"),
-        (b"{\\rtf1\\ansi Hello}", "is a rich text"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
     ],
 )

@@ -103,11 +103,12 @@ def test_unclosed_tags_lose_nothing():
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
-    [("a.html", "<script>go()</script>", "no prose"), ("a.md", "    It sank.", "set as code")],
+    [("a.html", "<script>go()</script>", "no prose"), ("a.md", "    It sank." * 9, "as code")],
 )
 def test_a_file_with_no_prose_says_so(name, content, cause):
-    with pytest.warns(MetaphorWarning, match=cause):
+    with pytest.warns(MetaphorWarning) as caught:
         assert prose(name, content) == ""
+    assert cause in str(caught[0].message)
 
 
 def test_markdown_loses_its_marks_links_and_code():

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
 
-from metaphor_allennlp.common.errors import MetaphorError, warn
+from metaphor_allennlp.common.errors import MetaphorError, warn_left_out
 from metaphor_allennlp.text.decoding import read_bytes
 from metaphor_allennlp.text.identifying import identify
 from metaphor_allennlp.text.languages import DEFAULT, Language, language_named
 from metaphor_allennlp.text.readers import limits
 
-# PDFium joins two lines where the first ends in a hyphen, and leaves this character for it.
-_HYPHENATED = re.compile(r"(?<!\w)(\w*)\x02(\w*)([^\s\x02]*) ?")
+# PDFium joins two lines where the first ends in a hyphen, and leaves U+0002 for the hyphen.
+# We part them again until the page numbers are gone, since the second line may be one.
+_HYPHENATED = re.compile(r"(?<!\w)(\w*)\x02\n(\w*)([^\s\x02]*) ?")
+_AFTER_A_LIGATURE = re.compile(r"(?:f[fijlt]|Th|[\ufb00-\ufb06]) [^\W\d]")
 _PAGE_NUMBER = re.compile(r"\W*(page )?(\d{1,4}|[ivx]{1,6})( ?(of|/) ?\d+)?[^\w.!?]*")
 _EDGE = 2  # So many lines at the top and at the foot of a page may be furniture.
 
@@ -35,7 +37,7 @@ def pdf(stream: IO[bytes], source: object, encoding: str | None) -> str:
         raise MetaphorError(f"{source}: has no text layer; if it is a scan, run OCR on it first")
     if scanned := [str(number) for number, page in enumerate(pages, 1) if page is None]:
         listed = ", ".join(scanned[:10]) + ", ..." * (len(scanned) > 10)
-        warn(f"{source}: has no text layer on page {listed}; if that is a scan, run OCR on it")
+        warn_left_out(source, f"has no text layer on page {listed}; if that is a scan, run OCR")
     text = "".join(f"{line}\n" for line in _without_furniture([page for page in pages if page]))
     found = identify(text)
     rejoined = partial(
@@ -45,12 +47,35 @@ def pdf(stream: IO[bytes], source: object, encoding: str | None) -> str:
 
 
 def _lines(page: Any) -> list[str] | None:
-    """None for a page that shows something, but has no text."""
-    lines = map(str.strip, page.get_textpage().get_text_bounded().split("\n"))
+    """A page's lines of text, or None for a page that shows something but has no text."""
+    layer = page.get_textpage()
+    text = layer.get_text_bounded()
+    if _AFTER_A_LIGATURE.search(text):
+        text = _without_false_spaces(text, layer)
+    lines = map(str.strip, text.replace("\x02", "\x02\n").split("\n"))
     return [line for line in lines if line] or (None if any(page.get_objects()) else [])
 
 
+def _without_false_spaces(text: str, layer: Any) -> str:
+    """Some typesetters follow a ligature with a space that takes up no room: "fl ooded"."""
+    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
+
+    characters = layer.get_text_range()
+    for found in _AFTER_A_LIGATURE.finditer(characters):
+        space = found.end() - 2
+        places = [character_at(layer, space + step) for step in (-1, 1)]
+        if min(places) < 0:
+            continue
+        (_, bottom, right, top), (left, *_) = (layer.get_charbox(n, loose=True) for n in places)
+        if abs(left - right) < 0.05 * (top - bottom):
+            after = re.split(r"\W", characters[space + 1 : space + 30])[0]
+            text = text.replace(found[0][:-1] + after, found[0][:-2] + after, 1)
+    return text
+
+
 def _without_furniture(pages: list[list[str]]) -> Iterator[str]:
+    """The lines of all pages, without page numbers, and without heads and feet that repeat."""
+
     def shape(line: str) -> str:
         return re.sub(r"\d+", "0", line)
 
@@ -70,7 +95,10 @@ def _without_furniture(pages: list[list[str]]) -> Iterator[str]:
 
 
 def _rejoined(language: Language, match: re.Match[str]) -> str:
-    """The hyphen stays in a compound. The line break moves to after the word."""
+    """Join a word that is hyphenated at a line's end, and break the line after it instead.
+
+    A compound keeps its hyphen.
+    """
     before, after, rest = match.groups()
     knows = language.knows
     if not (before.isalpha() and after.isalpha()) or (after.istitle() and not before.isupper()):

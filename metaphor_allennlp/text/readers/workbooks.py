@@ -1,60 +1,106 @@
-"""The cells of an Excel file."""
+"""Reads the cells of Excel and OpenDocument workbooks."""
 
-import csv
 import datetime
 import io
-import warnings
+from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import MetaphorError, warn
-from metaphor_allennlp.text.decoding import ending_of, open_bytes, read_text
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.text.decoding import ending_of, open_bytes, read_bytes
 from metaphor_allennlp.text.readers import limits
+from metaphor_allennlp.text.readers.archives import Archive
+from metaphor_allennlp.text.readers.xml_trees import attribute
 
-ENDINGS = (".xlsx", ".xlsm")
+ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+Cells = list[tuple[int, list[str]]]  # Each row's number, and its cells.
+_Merge = tuple[int, int, int]  # A merged cell's first row, last row and column, from 0.
 
 
-def sheet_rows(path: Path) -> list[list[str]]:
-    """Of the first sheet that has any. A formula stands for the value that was saved with it."""
-    import openpyxl
+class MergedCell(str):
+    """The value of a merged cell, in one of the rows below its first."""
+
+
+def read_sheets(path: Path) -> dict[str, Cells]:
+    """The sheets that are not empty, by name, with any hidden ones last.
+
+    A formula stands for the value that was saved with it.
+    """
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with open_bytes(path) as stream:
-        content = limits.office_file(stream, path, "an Excel file")
+        if ending_of(path) == ".xls":
+            archive, content = None, read_bytes(stream, path, limits.MARKUP_MEGABYTES)
+        else:
+            archive = Archive(stream, path, "a workbook")
+            content = archive.content
     try:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # Of lost styles.
-            book = openpyxl.load_workbook(content, read_only=True, data_only=True)
-            sheets = {sheet.title: _rows(sheet, path) for sheet in book.worksheets}
-    except MetaphorError:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        listed.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
+        sheets = {}
+        for each in listed:
+            sheet = book.get_sheet_by_name(each.name)
+            if sheet.start:
+                sheets[each.name] = _cells(sheet, _merges(sheet, archive), path)
+    except (MetaphorError, KeyboardInterrupt):
         raise
-    except Exception as error:  # The library has no class of its own for a bad file.
-        raise MetaphorError(f"{path}: is damaged, or is not an Excel file ({error})") from error
-    first, *others = [name for name, rows in sheets.items() if any(map(any, rows))] or [""]
-    if others:
-        warn(f"{path}: only the sheet {first!r} is read, and not {', '.join(map(repr, others))}")
-    return sheets.get(first, [])
+    except BaseException as error:  # A panic in the library's Rust code is no Exception.
+        if "limit exceeded" in str(error):
+            raise _too_many_cells(path) from error
+        raise MetaphorError(f"{path}: is damaged, or is not a workbook ({error})") from error
+    return {name: rows for name, rows in sheets.items() if any(any(row) for _, row in rows)}
 
 
-def _rows(sheet: Any, path: Path) -> list[list[str]]:
-    sheet.reset_dimensions()  # Some programs save a wrong size, and the rest would be lost.
-    rows, cells = [], 0
-    for row in sheet.iter_rows(values_only=True):
-        if (cells := cells + 1 + len(row)) > limits.CELLS:
-            raise MetaphorError(f"{path}: a sheet spans over {limits.CELLS:,} cells, the limit")
-        rows.append(list(map(_text, row)))
-    return rows
+def _cells(sheet: Any, merges: list[_Merge], path: Path) -> Cells:
+    if (sheet.end[0] + 1) * (sheet.end[1] + 1) > limits.CELLS:
+        raise _too_many_cells(path)
+    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for first, last, column in merges:
+        if first < len(rows) and column < len(rows[first]):
+            for row in rows[first + 1 : last + 1]:
+                if any(row):
+                    row[column] = MergedCell(rows[first][column])
+    return list(enumerate(rows, 1))
+
+
+def _too_many_cells(path: Path) -> MetaphorError:
+    return MetaphorError(f"{path}: a sheet spans over {limits.CELLS:,} cells, which is the limit")
+
+
+def _merges(sheet: Any, archive: Archive | None) -> list[_Merge]:
+    if archive and archive.has("content.xml"):  # calamine does not give OpenDocument's.
+        return list(_open_document_merges(archive, sheet.name))
+    return [(start[0], end[0], start[1]) for start, end in sheet.merged_cell_ranges or ()]
+
+
+def _open_document_merges(archive: Archive, name: str) -> Iterator[_Merge]:
+    if b"number-rows-spanned" not in archive.read("content.xml"):
+        return
+    tables = archive.xml("content.xml").iter("{*}table")
+    rows = [row for t in tables if attribute(t, "name") == name for row in t.iter("{*}table-row")]
+    for top, row in _with_places(rows, "number-rows-repeated"):
+        for column, cell in _with_places(list(row), "number-columns-repeated"):
+            if spanned := attribute(cell, "number-rows-spanned"):
+                yield top, top + int(spanned) - 1, column
+
+
+def _with_places(elements: list[Any], repeats: str) -> Iterator[tuple[int, Any]]:
+    sizes = (int(attribute(each, repeats) or 1) for each in elements)
+    return zip(accumulate(sizes, initial=0), elements, strict=False)
 
 
 def _text(value: Any) -> str:
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
-    return "" if value is None else str(value)
+    elif isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return str(value).replace("\r\n", "\n").strip()
 
 
 def read_text_or_sheet(path: Path) -> str:
-    """An Excel file comes as CSV, with one line for each of its rows."""
-    if ending_of(path) not in ENDINGS:
-        return read_text(path)
-    text = io.StringIO()
-    rows = ([" ".join(cell.splitlines()) for cell in row] for row in sheet_rows(path))
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()
+    from metaphor_allennlp.text.table import open_table
+
+    return "\n".join(open_table(path).lines)
