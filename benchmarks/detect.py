@@ -18,12 +18,12 @@ import numpy
 import torch
 import transformers
 from measuring import command, processor
+from metaphor_allennlp.detection.writers import JsonLinesWriter
 
 import metaphor_allennlp
 from metaphor_allennlp import hub
 from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.corpora.sentence import merge_targets
-from metaphor_allennlp.detection.writers import JsonLinesWriter
 from metaphor_allennlp.engines import packed
 from metaphor_allennlp.engines.encoder_files import encoder_folder
 from metaphor_allennlp.engines.fast import backend, rounding

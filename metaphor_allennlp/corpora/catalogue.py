@@ -22,6 +22,7 @@ VUA_HEADER = "ets/2541.xml"
 ETS_CORPUS = "ets/vuamc_corpus_train.csv"
 ETS_TOKENS = "ets/naacl_flp_train_gold_labels/all_pos_tokens.csv"
 ETS_TEST_VERBS = "ets/naacl_flp_test_tokens/verb_tokens_test.csv"
+VUAMC = [f"vuamc/{genre}.csv.gz" for genre in ("Academic", "Conversation", "Fiction", "News")]
 
 _VUA_TERMS = f"non-commercial use under the BNC Licence; the header {VUA_HEADER} goes with any copy"
 _NO_LICENCE = "no licence accompanies the copy"
@@ -129,6 +130,32 @@ CORPORA = {
         _LCC_SOURCE,
         tuple(_LCC_ENGLISH.values()),
     ),
+    "vua-types": Entry(
+        "VUA's direct metaphors and their signals, on the words of vua18",
+        "Steen et al. 2010; parsed by a third party",
+        f"{_VUA_TERMS}; the parse is CC BY-SA 4.0",
+        dict.fromkeys(("", "train-full", "test"), VUAMC[0]),
+        (*VUAMC[1:], VUA_HEADER),
+    ),
+    "gordon": Entry(
+        "political text, with a metaphor and its topic in each row; no topic of dev is in train",
+        "Gordon et al. 2015",
+        "its authors ask for an acknowledgement",
+        dict.fromkeys(("train", "dev", "test"), "gordon2015/metaphor-corpus.csv"),
+    ),
+    "figurative": Entry(
+        "sentences in the styles of speeches, news, fiction and verse, with vivid metaphors, "
+        "similes, their topics, and literal uses of the same words",
+        "written for this package by a language model, and model-labelled",
+        "ships in the package",
+        {},
+    ),
+    "psu-cmc": Entry(
+        "Chinese, every word labelled by MIPVU; for evaluation only",
+        "Lu and Wang 2017; split by a third party",
+        "the copy is in a GPL-3.0 repository",
+        {"": "psu-cmc/PSUCMC_sequence_test.csv"},
+    ),
     "cometa": Entry(
         "Spanish, every word labelled; dev is every tenth training sentence",
         "Sanchez-Bayona and Agerri 2022",
@@ -175,6 +202,30 @@ LEXICONS = {
         "Princeton University 2006; packaged by NLTK",
         "the WordNet licence",
         {"": "lexical/wordnet_first_senses.tsv.gz"},
+    ),
+    "usas": Entry(
+        "the English semantic lexicon of USAS, from which the target domains are made",
+        "UCREL, Lancaster University",
+        "CC BY-NC-SA 4.0",
+        {"": "usas/semantic_lexicon_en.tsv.gz"},
+    ),
+    "metanet": Entry(
+        "MetaNet's frames and their words; for checking the source lexicon",
+        "Dodge, Hong and Stickles 2015",
+        "CC BY-SA 4.0",
+        {"": "metanet/metanet_frames.jsonl"},
+    ),
+    "chainnet": Entry(
+        "links from a noun's basic WordNet sense to its metaphors; for checking the source lexicon",
+        "Maudslay et al. 2024",
+        _NO_LICENCE,
+        {"": "chainnet/chainnet_metaphor.json.gz"},
+    ),
+    "medical": Entry(
+        "sentences on medicine, each with a mapping and no marked word; for evaluation only",
+        "the Medical Metaphors Corpus",
+        "CC BY 4.0",
+        {"": "medical/annotated_mmc.csv"},
     ),
     "brown": Entry(
         "the Brown corpus, for build-visibility, and as unlabelled text",

@@ -31,14 +31,14 @@ def parse(rows: list[Row], source: object) -> list[Sentence]:
             label = cells.parse_label(row["label"])
         except ValueError as error:
             raise error_at(source, line, str(error)) from error
-        words = _words(runs)
-        places = range(*(len(_words(runs[: int(end)])) for end in span.groups()))
+        words = split_words(runs)
+        places = range(*(len(split_words(runs[: int(end)])) for end in span.groups()))
         judged = [place for place in places if re.match(r"\w", words[place])] or places
         sentences.append(Sentence(words, tuple(Target(place, label) for place in judged)))
     return sentences
 
 
-def _words(runs: Iterable[str]) -> tuple[str, ...]:
+def split_words(runs: Iterable[str]) -> tuple[str, ...]:
     return tuple(_WORD.findall(" ".join(runs)))
 
 
@@ -50,7 +50,7 @@ def with_domains(rows: list[Row], judged: list[Sentence]) -> list[Sentence]:
             spans[sentence.words].add(sentence.targets)
     sentences = []
     for _, row in rows:
-        words, domain = _words([row["text"]]), domain_named(int(row["label"]))
+        words, domain = split_words([row["text"]]), domain_named(int(row["label"]))
         span = next(iter(spans[words])) if len(spans[words]) == 1 else ()
         targets = tuple(replace(target, domain=domain) for target in span)
         sentences.append(Sentence(words, targets, domain=domain))

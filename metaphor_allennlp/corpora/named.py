@@ -8,7 +8,7 @@ from pathlib import Path
 
 from metaphor_allennlp.common.errors import MetaphorError, MetaphorWarning
 from metaphor_allennlp.common.storage import RESOURCES
-from metaphor_allennlp.corpora import folds, lcc, shared_task, store
+from metaphor_allennlp.corpora import folds, gordon, lcc, psu_cmc, shared_task, store, tagged, vuamc
 from metaphor_allennlp.corpora.catalogue import (
     CORPORA,
     ETS_CORPUS,
@@ -16,6 +16,7 @@ from metaphor_allennlp.corpora.catalogue import (
     ETS_TOKENS,
     LEXICONS,
     VUA_HEADER,
+    VUAMC,
 )
 from metaphor_allennlp.corpora.formats import read_file
 from metaphor_allennlp.corpora.sentence import Sentence
@@ -24,12 +25,15 @@ from metaphor_allennlp.text.table import read_table
 
 FOLDED = ("mohx", "trofi", "sample")
 TEST_FOLDS = "test-folds"
+_FIGURATIVE_PARTS = ("train", "dev")
 
 # Labelled literal throughout, but in effect never annotated.
 _UNANNOTATED = {f"b1g-fragment02 {number}" for number in range(766, 1401)}
 
 
 def parts_of(corpus: str) -> list[str]:
+    if corpus == "figurative":
+        return list(_FIGURATIVE_PARTS)
     if corpus not in FOLDED:
         return list(CORPORA[corpus].parts)
     by_fold = [f"fold{fold}/{part}" for fold in range(folds.FOLD_COUNT) for part in folds.PARTS]
@@ -42,7 +46,7 @@ def read_sentences(data: str | Path) -> list[Sentence]:
     name = _name(data)
     names = [f"{corpus}/{part}".rstrip("/") for corpus in CORPORA for part in parts_of(corpus)]
     if name is None:
-        return read_file(path)
+        return tagged.read(path) if path.suffix == tagged.SUFFIX else read_file(path)
     if name in names:
         corpus, _, part = name.partition("/")
         # The faults of these files, such as bytes that are not UTF-8, are not the user's.
@@ -99,6 +103,16 @@ def _read_named(corpus: str, part: str) -> list[Sentence]:
 
     if corpus.startswith("lcc-"):
         return _lcc(corpus, part)
+    if corpus == "figurative":
+        return tagged.read(RESOURCES / f"figurative-{part}{tagged.SUFFIX}")
+    if corpus == "gordon":
+        return gordon.read(store.fetch(entry.parts[part]), part)
+    if corpus == "psu-cmc":
+        return psu_cmc.read(store.fetch(entry.parts[part]))
+    if corpus == "vua-types":
+        splits = {"": ("train", "dev", "test"), "train-full": ("train", "dev"), "test": ("test",)}
+        rows = [row for split in splits[part] for row in _read_named("vua18", split)]
+        return vuamc.with_types(rows, map(store.fetch, VUAMC))
     if part == "dev-clean":
         return [row for row in _read_named(corpus, "dev") if row.id not in _UNANNOTATED]
     if VUA_HEADER in entry.also_needs and store.find(entry.parts[part]) is None:

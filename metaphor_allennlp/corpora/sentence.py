@@ -1,13 +1,17 @@
 """The record that every file format is read into."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """A word that the file asks about. `label` is 1 for a metaphor, and None if not given."""
+    """A word that the file asks about. `label` is 1 for a metaphor, and None if not given.
+
+    `topic` is the range of the words that it is about, which is empty if it is about none.
+    """
 
     index: int
     label: int | None
@@ -15,6 +19,8 @@ class Target:
     lemma: str | None = None
     novelty: float | None = None
     domain: str | None = None
+    topic: range | None = None
+    metaphor_type: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +60,22 @@ def merge_targets(rows: Iterable[Sentence]) -> list[Sentence]:
 
 
 def around_targets(row: Sentence, count: int) -> Sentence:
-    """The stretch that holds the row's targets, with `count` words on each side of it."""
-    if not row.targets:
+    """Cut a row down to its targets and their topics, with `count` words on each side."""
+    places = [place for t in row.targets for place in (t.index, *(t.topic or ()))]
+    if not places:
         return row
-    start, end = max(row.targets[0].index - count, 0), row.targets[-1].index + count + 1
-    targets = tuple(replace(target, index=target.index - start) for target in row.targets)
-    return replace(row, words=row.words[start:end], targets=targets)
+    end = min(max(places) + count + 1, len(row.words))
+    return with_words(row, range(max(min(places) - count, 0), end))
+
+
+def with_words(row: Sentence, kept: Sequence[int]) -> Sentence:
+    """Keep the words at these places, which are in order, and renumber the targets."""
+
+    def moved(target: Target) -> Target:
+        topic = target.topic and range(
+            bisect_left(kept, target.topic.start), bisect_left(kept, target.topic.stop)
+        )
+        return replace(target, index=kept.index(target.index), topic=topic)
+
+    targets = tuple(moved(target) for target in row.targets if target.index in kept)
+    return replace(row, words=tuple(row.words[place] for place in kept), targets=targets)

@@ -11,13 +11,13 @@ from allennlp.data import DatasetReader, Instance
 
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.corpora.named import read_sentences
-from metaphor_allennlp.corpora.sentence import Sentence, around_targets, merge_targets
+from metaphor_allennlp.corpora.sentence import Sentence, around_targets, merge_targets, with_words
 from metaphor_allennlp.corpora.unlabelled import read_unlabelled
 from metaphor_allennlp.data.readers import SequenceReader
 from metaphor_allennlp.text.languages import Language
 
 _MAIN = "label"
-_FIELDS = ("pos", "novelty", "domain")  # A head of any other name learns the labels.
+_FIELDS = ("pos", "novelty", "domain", "topic", "metaphor_type")  # Other heads learn the labels.
 
 ANY_WORD = -1
 
@@ -74,9 +74,7 @@ class Source(FromParams):
 
 def _as_spoken(row: Sentence) -> Sentence:
     kept = [place for place, word in enumerate(row.words) if re.search(r"\w", word)]
-    targets = (replace(t, index=kept.index(t.index)) for t in row.targets if t.index in kept)
-    words = tuple(row.words[place].lower() for place in kept)
-    return replace(row, words=words, targets=tuple(targets))
+    return with_words(replace(row, words=tuple(map(str.lower, row.words))), kept)
 
 
 @DatasetReader.register("metaphor_mixture")

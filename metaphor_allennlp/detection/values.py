@@ -1,17 +1,24 @@
 """Completes the engine's columns: adds the derived values, and empties those that do not apply."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import compress, count
+from typing import Any
 
+from metaphor_allennlp.detection.expressions import Span, expressions, runs_of
+from metaphor_allennlp.detection.metaphor_types import metaphor_types
+from metaphor_allennlp.detection.sources import sources
+from metaphor_allennlp.detection.topics import topics
+from metaphor_allennlp.detection.words import Words
 from metaphor_allennlp.engines.capabilities import Capabilities
 from metaphor_allennlp.engines.protocol import Columns
-from metaphor_allennlp.marks.columns import WordClass, column_named, profile_names, usual_names
+from metaphor_allennlp.lexicons.sources import SourceLexicon, load_lexicon
+from metaphor_allennlp.marks.columns import column_named, profile_names, usual_names
 from metaphor_allennlp.marks.word_classes import content_words
 from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.segmenting import Segment
 from metaphor_allennlp.text.sentences import LONGEST_WORD
 
-Spans = dict[str, list[tuple[int, int]]]
+Spans = dict[str, list[Span]]
 
 
 def value_names(capabilities: Capabilities) -> list[str]:
@@ -32,8 +39,12 @@ def word_values(
     columns: Columns,
     marks: Sequence[bool],
     capabilities: Capabilities,
+    lexicon: SourceLexicon | None = None,
 ) -> tuple[Columns, Spans]:
-    """Every value and every layer of spans of one sentence. `columns` has no scores."""
+    """Every value and every layer of spans of one sentence. `columns` has no scores.
+
+    `lexicon` replaces the shipped source lexicon.
+    """
     values: Columns = dict.fromkeys(value_names(capabilities), [None] * len(marks))
     for name, column in columns.items():
         values[name] = column if is_measured(name, language, capabilities) else [None] * len(marks)
@@ -47,24 +58,29 @@ def word_values(
                 segment.forms, values["pos"], segment.offsets, strict=True
             )
         ]
-    classes = _word_classes(marks, content, values["lemma"], language)
+    metaphors = [place for place, mark in enumerate(marks) if mark and content[place]]
+    members = {"metaphors": compress(count(), marks), "content metaphors": metaphors}
+    classes = {name: list(places) for name, places in members.items()}
     for name, column in values.items():
-        if members := classes.get(column_named(name).applies_to):
-            values[name] = [v if kept else None for v, kept in zip(column, members, strict=True)]
-    return values, {"expression": _runs_of(marks)}
+        if (places := classes.get(column_named(name).applies_to)) is not None:
+            values[name] = _kept_at(places, column)
+    if any(values["metaphor_type"]):
+        values["metaphor_type"] = metaphor_types(values["metaphor_type"], marks)
+    if not (metaphors and language.is_english and any(values["pos"])):
+        return values, {"expression": runs_of(marks)}
+    forms = [form.lower() for form in segment.forms]
+    lemmas = [(lemma or "").lower() for lemma in values["lemma"]]
+    words = Words(forms, lemmas, values["pos"], marks, metaphors)
+    if "domain" in columns:
+        values |= sources(words, values, lexicon or load_lexicon())
+    spans = expressions(words, values["domain_family"], values["metaphor_type"])
+    if "topic" in columns:
+        values |= topics(words, values["topic"], spans)
+    return values, {"expression": spans}
 
 
-def _word_classes(
-    marks: Sequence[bool], content: list[bool], lemmas: list[str | None], language: Language
-) -> dict[WordClass, Sequence[bool]]:
-    marked_content = [mark and is_content for mark, is_content in zip(marks, content, strict=True)]
-    specific = [
-        kept and (lemma or "").lower() not in language.bleached
-        for kept, lemma in zip(marked_content, lemmas, strict=True)
-    ]
-    return {"metaphors": marks, "content metaphors": marked_content, "specific metaphors": specific}
-
-
-def _runs_of(marks: Sequence[bool]) -> list[tuple[int, int]]:
-    runs = (list(run) for mark, run in groupby(range(len(marks)), marks.__getitem__) if mark)
-    return [(run[0], run[-1] + 1) for run in runs]
+def _kept_at(places: list[int], column: Sequence[Any]) -> list[Any]:
+    kept = [None] * len(column)
+    for place in places:
+        kept[place] = column[place]
+    return kept

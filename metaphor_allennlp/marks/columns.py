@@ -15,8 +15,7 @@ SCORE_DIGITS = 4
 # A `word` is the index of another word of the sentence. A `profile` has a number for each of the
 # sensorimotor DIMENSIONS. `any` is for the value of a user's own head, which has no declaration.
 Type = Literal["text", "number", "flag", "word", "profile", "any"]
-# A specific metaphor is a marked content word other than a light one, such as "make" or "thing".
-WordClass = Literal["words", "metaphors", "content metaphors", "specific metaphors"]
+WordClass = Literal["words", "metaphors", "content metaphors"]
 
 
 @dataclass(frozen=True)
@@ -80,14 +79,36 @@ _COLUMNS = (
         "content metaphors",
         limits=(-1, 1),
     ),
-    Column("domain", "text", "the source domain", "specific metaphors", "domains", keyness=True),
+    Column("domain", "text", "the source domain", "content metaphors", "domains", keyness=True),
     Column(
         "domain_family",
         "text",
         "the family of the source domain",
-        "specific metaphors",
+        "content metaphors",
         "domain_families",
         keyness=True,
+    ),
+    Column(
+        "basic_meaning",
+        "text",
+        "the word's basic meaning, from the source lexicon",
+        "content metaphors",
+        "basic_meanings",
+    ),
+    Column("topic", "word", "the word that the metaphor is about", "content metaphors", "topics"),
+    Column(
+        "target_domain",
+        "text",
+        "the semantic field of the topic",
+        "content metaphors",
+        "target_domains",
+        keyness=True,
+    ),
+    Column(
+        "metaphor_type",
+        "text",
+        "indirect, direct (as in a simile), or the signal of a direct metaphor",
+        listed_as="metaphor_types",
     ),
     Column("is_content", "flag", "whether it is a noun, lexical verb, adjective or adverb"),
     Column("basic", "profile", "the sensorimotor values of the word alone"),

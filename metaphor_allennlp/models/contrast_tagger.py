@@ -193,7 +193,7 @@ class ContrastTagger(Tagger, ReadsTrainingData):
         for name, head in self.word_values.items():
             if not head.training_only:
                 outputs = torch.cat(output_dict[f"{name}_outputs"]).cpu().numpy()
-                columns |= head.columns(name, outputs)
+                columns |= head.columns(name, outputs, readable["words"])
         return readable | {key: cut(each, readable["words"]) for key, each in columns.items()}
 
     def _explained(self, contextual: torch.Tensor, basic: torch.Tensor) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def from_data(heads: Heads, outputs: Outputs, metadata: Metadata) -> Iterator[to
     given = [sentence.get("given", HeadLabels()).values for sentence in metadata]
     if unknown := {name for each in given for name in each} - heads.keys():
         raise ConfigurationError(f"a source is for {min(unknown)}, which is not in word_values")
-    rows = stretches(each["words"] for each in metadata)
+    rows = list(stretches(each["words"] for each in metadata))
     for name, head in heads.items():
         placed, unplaced = [], []
         for row, values in zip(rows, given, strict=True):
@@ -33,8 +33,7 @@ def from_data(heads: Heads, outputs: Outputs, metadata: Metadata) -> Iterator[to
             placed += _best_fitting(unplaced, head, outputs[name], _metaphoric(heads, outputs))
         if placed:
             places, wanted = zip(*placed, strict=True)
-            found = outputs[name][list(places)]
-            yield head.weight * head.losses(found, head.targets(wanted).to(found)).mean()
+            yield head.weight * head.loss_of(places, wanted, rows)(outputs[name])
 
 
 @torch.no_grad()

@@ -1,6 +1,6 @@
-"""Further heads of a one-pass tagger. Each is a linear layer on the word's vector in context."""
+"""Further heads of a sequence tagger. Each is a linear layer on the word's vector in context."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy
@@ -15,6 +15,8 @@ from metaphor_allennlp.engines import head_decoding
 from metaphor_allennlp.engines.head_decoding import Columns
 from metaphor_allennlp.modules.head_fit import HeadFit
 
+Sentences = Sequence[Sequence[str]]
+
 
 class WordValue(torch.nn.Module, Registrable):
     """`weight` is its part in the loss, and `languages` are those in which it was measured.
@@ -23,6 +25,8 @@ class WordValue(torch.nn.Module, Registrable):
     teacher only as far as the teacher takes each word for a metaphor. With `reads_basic_meaning`,
     that vector stands beside the one in context. With `fit`, the head is made after training.
     """
+
+    reads_sentence = False  # Whether a word's value depends on the outputs for the other words.
 
     def __init__(
         self,
@@ -48,6 +52,16 @@ class WordValue(torch.nn.Module, Registrable):
     def forward(self, contextual: torch.Tensor, basic: torch.Tensor) -> torch.Tensor:
         return self.linear(self.inputs(contextual, basic))
 
+    def loss_of(
+        self, places: Sequence[int], values: Sequence[Any], sentences: Sequence[slice]
+    ) -> Callable[[torch.Tensor], torch.Tensor]:
+        """Make the mean loss of the data's values, as a function of the outputs for all words.
+
+        `places` are the rows that have the values, and `sentences` are each sentence's rows.
+        """
+        rows, targets = torch.tensor(places), self.targets(values)
+        return lambda outputs: self.losses(outputs[rows], targets.to(outputs)).mean()
+
     def targets(self, values: Sequence[Any]) -> torch.Tensor:
         """The data's values, as an (n, output_dim) tensor."""
         return torch.tensor(values, dtype=torch.float32).unsqueeze(1)
@@ -60,7 +74,7 @@ class WordValue(torch.nn.Module, Registrable):
         """One for each row."""
         raise NotImplementedError
 
-    def columns(self, name: str, outputs: numpy.ndarray) -> Columns:
+    def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
         raise NotImplementedError
 
 
@@ -84,7 +98,7 @@ class Scheme(WordValue):
             outputs, targets, reduction="none", pos_weight=weight
         )[:, 0]
 
-    def columns(self, name: str, outputs: numpy.ndarray) -> Columns:
+    def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
         return head_decoding.scheme(name, outputs)
 
 
@@ -99,7 +113,7 @@ class Rating(WordValue):
     def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         return (outputs - targets)[:, 0].square()
 
-    def columns(self, name: str, outputs: numpy.ndarray) -> Columns:
+    def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
         return head_decoding.rating(name, outputs, *self._ends)
 
 
@@ -126,17 +140,70 @@ class Classes(WordValue):
     def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         return functional.cross_entropy(outputs, targets, reduction="none")
 
-    def columns(self, name: str, outputs: numpy.ndarray) -> Columns:
+    def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
         return head_decoding.classes(name, outputs, self.labels)
 
 
 @WordValue.register("domain")
 class Domain(Classes):
-    """One of LCC's source domains, with its family, if that one is as likely as `sure`."""
+    """A source domain, with its family, if that one is as likely as `sure`.
 
-    def __init__(self, input_dim: int, sure: float = 0.0, **kwargs: Any) -> None:
-        super().__init__(input_dim, labels=list(domains.families()), **kwargs)
+    It chooses among the first `count` domains of `domains.csv`, which by default are LCC's.
+    """
+
+    def __init__(
+        self, input_dim: int, sure: float = 0.0, count: int = domains.LCC_COUNT, **kwargs: Any
+    ) -> None:
+        super().__init__(input_dim, labels=list(domains.families())[:count], **kwargs)
         self._sure = sure
 
-    def columns(self, name: str, outputs: numpy.ndarray) -> Columns:
+    def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
         return head_decoding.domain(name, outputs, self._sure)
+
+
+@WordValue.register("pointer")
+class Pointer(WordValue):
+    """Another word of the sentence, or none.
+
+    A pair's score is the first word's query times the second's key, each `size` wide, plus the
+    first's score for that distance. A word that points at itself has no value.
+    """
+
+    reads_sentence = True
+
+    def __init__(self, input_dim: int, size: int = 32, **kwargs: Any) -> None:
+        super().__init__(input_dim, head_decoding.DISTANCE_COUNT + 2 * size, **kwargs)
+        torch.nn.init.normal_(self.linear.weight[-size:], std=0.01)  # All zeros would stay so.
+
+    def loss_of(
+        self, places: Sequence[int], values: Sequence[range], sentences: Sequence[slice]
+    ) -> Callable[[torch.Tensor], torch.Tensor]:
+        """A value is a range of the sentence's words, of which the last is to be pointed at."""
+        rows = torch.tensor(places)
+        bounds = torch.tensor([(each.start, each.stop) for each in sentences])
+        starts, stops = bounds[torch.bucketize(rows, bounds[:, 1].contiguous(), right=True)].T
+        width, own = int((stops - starts).max()), rows - starts
+        others = starts[:, None] + torch.arange(width)
+        outside = others >= stops[:, None]
+        others = others.masked_fill(outside, 0)
+        distances = torch.from_numpy(head_decoding.distance_classes(width)).long()[own]
+        wanted = [each[-1] if each else at for each, at in zip(values, own.tolist(), strict=True)]
+        targets = torch.tensor(wanted)
+
+        def loss(outputs: torch.Tensor) -> torch.Tensor:
+            device, count = outputs.device, head_decoding.DISTANCE_COUNT
+            queries, keys = outputs[:, count:].chunk(2, 1)
+            keys = functional.embedding(others.to(device), keys)
+            scores = (keys * queries[rows, None]).sum(2)
+            scores = scores + outputs[rows, :count].gather(1, distances.to(device))
+            scores = scores.masked_fill(outside.to(device), -torch.inf)
+            return functional.cross_entropy(scores, targets.to(device))
+
+        return loss
+
+    def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        """Only a teacher gives a target for each row."""
+        return (outputs - targets).square().mean(1)
+
+    def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
+        return head_decoding.pointer(name, outputs, sentences)
