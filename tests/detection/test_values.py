@@ -45,12 +45,16 @@ def having(sentence, name):
     return {w.text: w.values[name] for w in sentence.records if w.values[name] is not None}
 
 
-def test_only_marked_content_words_have_a_novelty_and_bleached_ones_no_domain(load):
+def test_only_marked_content_words_have_a_novelty_and_a_source(load):
     (sentence,) = load()(TEXT)
     assert sentence.metaphors == MARKED
     assert having(sentence, "novelty") == {"soared": -0.25, "take": -0.5, "plunge": 0.5}
-    assert having(sentence, "domain") == {"soared": "MOVEMENT", "plunge": "MOVEMENT"}
-    assert list(having(sentence, "domain_family")) == ["soared", "plunge"]
+    assert having(sentence, "domain") == {
+        "soared": "UPWARD_MOVEMENT",
+        "take": "GENERAL",
+        "plunge": "DOWNWARD_MOVEMENT",
+    }
+    assert list(having(sentence, "domain_family").values()) == ["up-down", "general", "up-down"]
     assert list(having(sentence, "lemma").values())[:2] == ["price", "soar"]
     assert list(having(sentence, "pos")) == sentence.words
 
@@ -118,7 +122,7 @@ def test_spacy_tags_only_for_a_model_that_does_not_or_when_it_is_asked_for(load,
 def test_json_lines_list_the_values_and_name_the_model(detect):
     line = json.loads(detect("--format", "jsonl")[1])
     at_the_end = [line[k][-2] for k in ("lemmas", "pos", "novelty", "domains", "domain_families")]
-    assert at_the_end == ["plunge", "NOUN", 0.5, "MOVEMENT", "motion"]
+    assert at_the_end == ["plunge", "NOUN", 0.5, "DOWNWARD_MOVEMENT", "up-down"]
     assert line["model"] == {"name": "base", "checksum": CHECKSUM} and "basic" not in line
     explained = json.loads(detect("--format", "jsonl", "--explain")[1])
     assert explained["basic"][0]["visual"] == explained["contextual"][-1]["visual"] == 2.5
@@ -129,7 +133,8 @@ def test_tables_have_the_values_after_the_released_columns(detect):
     header, _, soared, *_ = csv.reader(detect("--format", "csv", "--all-words")[1].splitlines())
     assert dict(zip(header[7:], soared[7:], strict=True)) == {
         **{"label": "1", "lemma": "soar", "pos": "VERB", "novelty": "-0.25"},
-        **{"domain": "MOVEMENT", "domain_family": "motion", "is_content": "1"},
+        **{"domain": "UPWARD_MOVEMENT", "domain_family": "up-down", "is_content": "1"},
+        **{"basic_meaning": "to fly high", "topic": "", "target_domain": "", "metaphor_type": ""},
         **{"expression": "soared up", "language": "en", "scheme": "broad"},
         **{"model": "base", "model_checksum": CHECKSUM},
     }
@@ -148,7 +153,7 @@ def test_the_annotation_formats_name_the_model(detect):
     )
     soared = sentence[1]
     assert (soared["lemma"], soared["upos"]) == ("soar", "VERB")
-    assert (soared["misc"]["Novelty"], soared["misc"]["DomainFamily"]) == ("-0.25", "motion")
+    assert (soared["misc"]["Novelty"], soared["misc"]["DomainFamily"]) == ("-0.25", "up-down")
     (task,) = json.loads(detect("--format", "label-studio")[1])
     assert task["predictions"][0]["model_version"] == f"base {CHECKSUM}"
 
@@ -169,7 +174,7 @@ def test_spacy_tokens_have_the_values(monkeypatch):
     doc = nlp(TEXT)
     assert [
         (t.text, t._.metaphor_novelty, t._.metaphor_domain) for t in doc if t._.is_metaphor
-    ] == [("plunge", 0.5, "MOVEMENT")]
+    ] == [("plunge", 0.5, "DOWNWARD_MOVEMENT")]
     assert (doc[1]._.metaphor_lemma, doc[1]._.metaphor_pos) == ("soar", "VERB")
 
 

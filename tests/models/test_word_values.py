@@ -1,6 +1,7 @@
 """Further heads, from a mixture of corpora to both engines."""
 
 import json
+from dataclasses import replace
 
 import numpy
 import pytest
@@ -112,7 +113,10 @@ def test_a_pupil_learns_every_head_from_its_teachers(teacher, roberta, folder):
 
 
 def test_a_head_is_averaged_over_the_teachers_that_have_it(teacher, tagger, tmp_path):
-    packed.save(archives.pack(archives.load(tagger)), plain := tmp_path / "plain.safetensors")
+    stored = archives.pack(archives.load(tagger))
+    del stored.config["model"]["word_values"]["pos"]
+    weights = {k: v for k, v in stored.weights.items() if not k.startswith("word_values.pos.")}
+    packed.save(replace(stored, weights=weights), plain := tmp_path / "plain.safetensors")
 
     def taught(*files):
         made = Teacher(list(map(str, files)))
@@ -179,14 +183,12 @@ def test_a_domain_with_no_word_is_fitted_to_the_word_most_like_its_targets():
     sorted(configs.SHIPPED.glob("shipped/*.jsonnet")),
     ids=lambda p: f"{p.parent.name}/{p.stem}",
 )
-def test_each_head_that_a_shipped_recipe_shows_has_a_source(path, roberta):
-    params = Params(tiny.config(f"{path.parent.name}/{path.stem}", roberta))
-    model = Model.from_params(params["model"], vocab=Vocabulary())
-    sources = DatasetReader.from_params(params["dataset_reader"])._sources
-    heads = configs.read_config(path)["model"]["word_values"]
-    fitted = {name for name, head in heads.items() if head.get("fit")}
-    shown = {name for name, head in model.word_values.items() if not head.training_only}
-    assert shown - fitted <= {each.to for each in sources} - {"label"} <= set(model.word_values)
+def test_each_head_that_a_shipped_recipe_shows_has_a_source(path):
+    config = configs.read_config(path)
+    heads = config["model"].get("word_values", {})
+    taught = {each["to"] for each in config["dataset_reader"].get("mixed_in", []) if "to" in each}
+    trained = {n for n, head in heads.items() if not (head.get("fit") or head.get("training_only"))}
+    assert trained <= taught <= heads.keys()
 
 
 def read(folder, *sources):
@@ -219,7 +221,7 @@ def test_sources_share_a_sentence_and_repeat_it(folder):
 
 def test_a_domain_with_no_word_goes_to_the_metaphor_that_fits_it():
     heads, number = {"domain": Domain(4)}, list(domains.families()).index("WAR")
-    outputs = torch.zeros(4, len(domains.families()))
+    outputs = torch.zeros(4, domains.LCC_COUNT)
     outputs[[1, 2], number] = 3.0
     outputs.requires_grad_()
     found = {"logits": torch.tensor([[9.0], [-9.0], [9.0], [9.0]]), "domain": outputs}
@@ -234,7 +236,11 @@ def test_a_domain_with_no_word_goes_to_the_metaphor_that_fits_it():
 def test_a_domain_is_given_only_when_it_is_sure_and_named():
     names = list(domains.families())
     outputs = numpy.zeros((3, len(names)))
-    outputs[[0, 1, 2], [names.index("BATTLE"), names.index("BATTLE"), -1]] = 9, 4, 9
+    outputs[[0, 1, 2], [names.index("BATTLE"), names.index("BATTLE"), names.index("OTHER")]] = (
+        9,
+        4,
+        9,
+    )
     assert head_decoding.domain("domain", outputs, sure=0.7) == {
         "domain": ["BATTLE", None, None],
         "domain_family": ["war", None, None],
