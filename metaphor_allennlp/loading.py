@@ -8,17 +8,20 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import UUID, uuid4
 
+from metaphor_allennlp.common.cache import secure_cache
 from metaphor_allennlp.common.errors import EncoderUnavailableError, MetaphorError, warn
 from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.detection.parts_of_speech import parse_tags
 from metaphor_allennlp.detection.selection import Selection
 from metaphor_allennlp.engines import model_files, packed
-from metaphor_allennlp.engines.fast import store
+from metaphor_allennlp.engines.fast import backend, store
+from metaphor_allennlp.engines.fast.architecture import is_contrast_tagger
 from metaphor_allennlp.engines.fast.backend import FastPathError
 from metaphor_allennlp.engines.protocol import Columns, Engine
 
@@ -62,12 +65,12 @@ def detector(
 
 
 def identity(model: str | Path) -> dict[str, str]:
-    """How an output names the model that made it."""
+    """The model's name and checksum, as outputs record them."""
     return {"name": Path(os.path.abspath(model)).name, "checksum": model_files.digest(model)}
 
 
 class LoadedModel:
-    """An `Engine` that turns to torch if the fast path fails, and says so.
+    """An `Engine` that uses the fast engine where it can, and otherwise torch, with a warning.
 
     Another process gets the model's name, not its weights, and loads it once.
     `prepare` is called before AllenNLP reads the model.
@@ -82,13 +85,13 @@ class LoadedModel:
             raise MetaphorError(
                 f"the device must be cpu, cuda or the like of cuda:1, not {source.device!r}"
             )
-        self._source, self._prepare = source, prepare
+        self._source, self._prepare = source._replace(device=source.device.lower()), prepare
+        secure_cache()
         self._id = uuid4()  # A later model may be saved under the same name.
         self._engine: Engine
         with _offering_mini():
             try:
-                fast = (source.precision, source.device.lower()) == ("auto", "cpu")
-                self._engine = self._fastest() if fast else self._on_torch()
+                self._engine = self._fastest()
             except FastPathError as error:
                 self._fall_back(error)
         self.capabilities = self._engine.capabilities
@@ -104,22 +107,33 @@ class LoadedModel:
             return self._engine(sentences, explain)
 
     def _fall_back(self, error: FastPathError) -> None:
+        self._engine = self._on_torch(str(error))
         warn(f"{error}, so the model runs on torch, which is slower")
-        self._engine = self._on_torch()
 
     def _fastest(self) -> Engine:
-        model, encoder, *_ = self._source
-        entry = store.entry(model, encoder)
-        if engine := store.stored_engine(entry):
+        model, encoder, device, precision = self._source
+        if precision == "bfloat16":
+            return self._on_torch("the fast engine has no bfloat16")
+        if device != backend.CPU and not backend.has_cuda():
+            return self._on_torch(f"{device} needs onnxruntime-gpu in place of onnxruntime")
+        build = store.Build(model, encoder, device, precision == "auto" and device == backend.CPU)
+        if engine := store.stored_engine(build):
             return engine
-        from metaphor_allennlp.engines.fast.building import builder_for
+        if model_files.is_packed(model):
+            return store.built_engine(build, packed.load(model))
+        plain = self._on_torch("it is not a packed model from `allennlp export-model`")
+        if not is_contrast_tagger((stored := plain.packed()).config):
+            return plain
+        del plain
+        return store.built_engine(build, stored)
 
-        plain = None if model_files.is_packed(model) else self._on_torch()
-        if builder := builder_for(plain.packed() if plain else packed.load(model), encoder):
-            return store.built_engine(entry, builder)
-        return plain or self._on_torch()
-
-    def _on_torch(self) -> "TorchEngine":
+    def _on_torch(self, reason: str) -> "TorchEngine":
+        """`reason` says why the fast engine will not do, in case torch is not installed."""
+        if not find_spec("torch"):
+            raise MetaphorError(
+                f"{self._source.model}: {reason}, and this light install has no torch to run it "
+                "on; for the full install, run `pip install .` in the project's folder"
+            )
         if self._prepare:
             self._prepare()
         from metaphor_allennlp.packing.engine import TorchEngine

@@ -110,7 +110,7 @@ def test_a_later_version_is_refused(allennlp, monkeypatch):
 def test_a_packed_model_with_no_ranges_takes_the_fast_path():
     stored = json.loads(Path("embodiedbert_tagger_lora.jsonl").read_text())
     detector = metaphor_allennlp.load("embodiedbert_tagger_lora.safetensors", pretokenized=True)
-    assert store.entry("embodiedbert_tagger_lora.safetensors", None).exists()
+    assert store.Build("embodiedbert_tagger_lora.safetensors").entry().exists()
     found = [word.score for word in detector(" ".join(stored["words"]))[0].records]
     expected = [
         score if word[0].isalnum() else None

@@ -5,19 +5,18 @@ import dataclasses
 from pathlib import Path
 
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.common.errors import MetaphorError, warn
+from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import refuse_to_replace
 from metaphor_allennlp.engines import model_files, packed
-from metaphor_allennlp.engines.fast.backend import FastPathError
-from metaphor_allennlp.engines.fast.building import builder_for
 from metaphor_allennlp.models.contrast_tagger import ContrastTagger
 from metaphor_allennlp.packing import archives
+from metaphor_allennlp.packing.exporting import exportable
 
 
 def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="allennlp export-model",
-        description="Save a one-pass tagger as one small file, as the shipped model is saved.",
+        description="Save a contrast_tagger as one small file, which runs without torch.",
     )
     parser.add_argument("model", help="a run folder or an archive")
     parser.add_argument("--output-file", type=Path, default=Path(f"model{model_files.PACKED}"))
@@ -34,10 +33,5 @@ def main(arguments: list[str]) -> None:
     model = archives.pack(archive)
     if model_files.is_packed(args.model):
         model = dataclasses.replace(model, origin=packed.checksum(args.model))
-    try:
-        if builder := builder_for(model):
-            model = dataclasses.replace(model, ranges=builder.ranges())
-    except FastPathError as error:
-        warn(f"{error}, so the model's int8 ranges will be measured where it is first used")
-    packed.save(model, args.output_file.expanduser())
+    packed.save(exportable(model), args.output_file.expanduser())
     print(f"Saved {args.output_file}")

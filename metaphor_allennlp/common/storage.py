@@ -24,7 +24,7 @@ FORMAT_VERSIONS = {
     "predictions": 1,
     "visibility-table": 1,
     "regressors": 1,
-    "packed-model": 2,
+    "packed-model": 3,
     "scores": 1,
     "comparison": 1,
     "sweep": 1,

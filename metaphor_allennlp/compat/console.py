@@ -8,7 +8,7 @@ from typing import Any
 
 
 def tune_libraries() -> None:
-    """torch and OpenVINO read these from the environment, when they are first used."""
+    """Sets the environment variables that torch reads when it is first used."""
     # Huge pages: faulting in a large tensor 4 kB at a time slows every step.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1" if sys.platform == "linux" else "0")
     # Compiled code is kept for the last 1,024 shapes, and nearly every batch is a new one. That
@@ -18,7 +18,7 @@ def tune_libraries() -> None:
 
 
 def quieten_allennlp(progress: type) -> None:
-    """AllenNLP would print its whole log and a bar for each step. `progress` is the one we show."""
+    """Sends AllenNLP's log to a file, and replaces its progress bars with `progress`."""
     from allennlp.common import Tqdm
     from allennlp.common import logging as stock_logging
     from allennlp.training import gradient_descent_trainer

@@ -18,9 +18,17 @@ from metaphor_allennlp.engines.model_files import SHIPPED, digest, locate
 from metaphor_allennlp.lexicons import regressor_weights
 
 _FORMAT = "packed-model"
-_RANGES = "ranges."
+_RANGES, _CHECK = "ranges.", "check."
 
 Arrays = dict[str, numpy.ndarray]
+
+
+@dataclass(frozen=True)
+class Check:
+    """A few sentences, and what each head gives for their words in float32."""
+
+    sentences: list[list[str]]
+    outputs: Arrays
 
 
 @dataclass(frozen=True)
@@ -28,12 +36,14 @@ class PackedModel:
     """`ranges` are those of the encoders' activations, for int8. Version 1 has none.
 
     `origin` is the SHA-256 of the file from which this one was exported, if that was packed too.
+    `check` is what a build of the model must reproduce. Versions 1 and 2 have none.
     """
 
     config: dict[str, Any]
     weights: Arrays
     ranges: Arrays = field(default_factory=dict)
     origin: str | None = None
+    check: Check | None = None
 
 
 def _regressors(name: str, prefix: str) -> Arrays:
@@ -49,10 +59,13 @@ def save(model: PackedModel, path: Path) -> None:
                 by_name[prefix] = name
                 arrays = {key: each for key, each in arrays.items() if key not in shipped}
     arrays |= {_RANGES + key: each for key, each in model.ranges.items()}
+    about: dict[str, Any] = {"config": model.config, "regressors": by_name, "origin": model.origin}
+    if model.check:
+        arrays |= {_CHECK + key: each for key, each in model.check.outputs.items()}
+        about["check_sentences"] = model.check.sentences
     halves = {
         k: a.astype("float16", order="C") if a.dtype.kind == "f" else a for k, a in arrays.items()
     }
-    about = {"config": model.config, "regressors": by_name, "origin": model.origin}
     metadata = {"about": json.dumps(format_stamp(_FORMAT) | about)}
     with written_whole(path) as partial:
         partial.write_bytes(safetensors.numpy.save(halves, metadata))
@@ -66,19 +79,24 @@ def load(model: str | Path) -> PackedModel:
             about = json.loads(file.metadata()["about"])
         check_format(about, _FORMAT, model)
         config, by_name = dict(about["config"]), dict(about["regressors"])
+        sentences = [list(map(str, words)) for words in about.get("check_sentences", ())]
         weights = safetensors.numpy.load_file(locate(model))
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
         raise MetaphorError(
             f"{model}: not a file from `allennlp export-model`, or only part of one"
         ) from error
-    ranges = {
-        k.removeprefix(_RANGES): weights.pop(k) for k in list(weights) if k.startswith(_RANGES)
-    }
+    ranges, outputs = _take(weights, _RANGES), _take(weights, _CHECK)
+    check = Check(sentences, outputs) if sentences else None
     for prefix, name in by_name.items():
         weights |= _regressors(name, prefix)
-    return PackedModel(config, weights, ranges, about.get("origin"))
+    return PackedModel(config, weights, ranges, about.get("origin"), check)
+
+
+def _take(arrays: Arrays, prefix: str) -> Arrays:
+    """Removes the arrays whose names have the prefix, and returns them without it."""
+    return {k.removeprefix(prefix): arrays.pop(k) for k in list(arrays) if k.startswith(prefix)}
 
 
 def checksum(model: str | Path) -> str:
-    """What stands for a packed model's weights. Exporting it again does not change this."""
+    """The checksum that identifies a packed model's weights. Exporting it again keeps it."""
     return load(model).origin or digest(model)

@@ -1,4 +1,4 @@
-"""Any stored model that tags, run by AllenNLP on torch."""
+"""Runs any stored sequence tagger with AllenNLP, on torch."""
 
 import os
 from pathlib import Path
@@ -31,7 +31,7 @@ class TorchEngine:
         self._process = os.getpid()
 
     def packed(self) -> PackedModel:
-        """Call it before the first sentence."""
+        """The model's config and weights. Call it before tagging, which merges the adapters."""
         return archives.pack(self._archive)
 
     def __call__(self, sentences: list[list[str]], explain: bool) -> list[Columns]:

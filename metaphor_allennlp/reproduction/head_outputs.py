@@ -6,7 +6,7 @@ from typing import Any
 import numpy
 from allennlp.common.util import lazy_groups_of
 
-from metaphor_allennlp.engines.fast.engine import Int8Engine
+from metaphor_allennlp.engines.fast.engine import FastEngine
 from metaphor_allennlp.engines.packed import Arrays
 from metaphor_allennlp.engines.pieces import stretches
 from metaphor_allennlp.evaluation.gold import Word
@@ -21,7 +21,7 @@ class HeadOutputs:
     A sentence that several data sets hold is run once.
     """
 
-    def __init__(self, model: Any, engine: Int8Engine | None) -> None:
+    def __init__(self, model: Any, engine: FastEngine | None) -> None:
         self._model, self._engine = model, engine
         self._known: dict[tuple[str, ...], Arrays] = {}
 

@@ -19,7 +19,7 @@ from metaphor_allennlp.corpora.sentence import Sentence, Target
 from metaphor_allennlp.data.mixture import ANY_WORD, HeadLabels
 from metaphor_allennlp.engines import head_decoding, packed
 from metaphor_allennlp.engines.fast import store
-from metaphor_allennlp.engines.fast.engine import Int8Engine
+from metaphor_allennlp.engines.fast.engine import FastEngine
 from metaphor_allennlp.experiments import configs, runs
 from metaphor_allennlp.models import value_losses
 from metaphor_allennlp.models.teacher import Teacher
@@ -91,7 +91,7 @@ def test_each_head_learns_its_own_corpus(teacher):
 
 def test_the_fast_path_gives_the_values_that_torch_does(teacher):
     fast = loading.LoadedModel(loading.Source(teacher))
-    assert isinstance(fast._engine, Int8Engine)
+    assert isinstance(fast._engine, FastEngine)
     assert fast.capabilities.schemes == {"broad": 0.5, "strict": 0.4}
     assert list(fast.capabilities.values) == ["domain", "domain_family", "novelty", "pos"]
     found, exact = fast([WORDS], True)[0], columns(teacher)

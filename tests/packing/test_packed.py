@@ -9,8 +9,10 @@ import torch
 from tiny import VERBS
 
 import metaphor_allennlp
+from metaphor_allennlp import loading
 from metaphor_allennlp.engines import model_files, packed
 from metaphor_allennlp.engines.fast import calibration
+from metaphor_allennlp.engines.head_decoding import sigmoid
 from metaphor_allennlp.lexicons import regressor_weights
 
 TEXT = "Her words cut him deeply."
@@ -46,6 +48,13 @@ def test_an_exported_model_holds_its_ranges(exported, empty_cache, monkeypatch):
     assert len(packed.load(exported).ranges) == 2 * 4  # Layers, and inputs a layer.
     monkeypatch.delattr(calibration, "measure")
     assert len(scores(exported)) == 6
+
+
+def test_an_exported_model_holds_its_float32_outputs(exported):
+    check = packed.load(exported).check
+    exact = loading.LoadedModel(loading.Source(exported, precision="float32"))
+    found = [score for each in exact(check.sentences, False) for score in each["scores"]]
+    assert found == pytest.approx(sigmoid(check.outputs["logits"][:, 0].astype(float)), abs=1e-3)
 
 
 def test_exporting_again_keeps_the_checksum(allennlp, exported):

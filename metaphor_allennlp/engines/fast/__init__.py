@@ -1,1 +1,1 @@
-"""The fast engine: runs a packed sequence tagger in int8, without torch or transformers."""
+"""The fast engine: runs a packed sequence tagger on ONNX Runtime, without torch or transformers."""

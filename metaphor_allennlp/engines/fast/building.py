@@ -1,50 +1,45 @@
-"""Turns a packed model and its encoder into the parts that `Int8Engine` runs."""
+"""Turns a packed model and its encoder into the parts that `FastEngine` runs."""
 
 import dataclasses
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Sequence
 
 import numpy
 
 from metaphor_allennlp.engines.encoder_files import encoder_folder, encoder_revision
-from metaphor_allennlp.engines.fast import backend, calibration, graphs, rounding
-from metaphor_allennlp.engines.fast.architecture import Architecture, architecture_of
+from metaphor_allennlp.engines.fast import backend, calibration, graphs, overflow, rounding
+from metaphor_allennlp.engines.fast.architecture import architecture_of
 from metaphor_allennlp.engines.fast.embedding import Embedding, read_tokenizer
-from metaphor_allennlp.engines.fast.encoder_weights import TABLE, EncoderWeights, is_supported
+from metaphor_allennlp.engines.fast.encoder_weights import TABLE, EncoderWeights
+from metaphor_allennlp.engines.fast.graph_writer import GraphWriter, Layer
 from metaphor_allennlp.engines.packed import Arrays, PackedModel
 from metaphor_allennlp.engines.pieces import window_size
 
-Part = tuple[str, numpy.ndarray]
-
-
-def builder_for(model: PackedModel, encoder: str | None = None) -> "Builder | None":
-    """None for a model that only torch can run. `encoder` replaces the one in its config."""
-    if (architecture := architecture_of(model.config)) is None:
-        return None
-    architecture = dataclasses.replace(architecture, encoder=encoder or architecture.encoder)
-    return (
-        Builder(model, architecture) if is_supported(encoder_folder(architecture.encoder)) else None
-    )
-
 
 class Builder:
-    """There are two encoders: the tuned one reads `sentences`, and the published one `words`."""
+    """Builds two encoders: the tuned one reads `sentences`, and the published one `words`.
 
-    def __init__(self, model: PackedModel, architecture: Architecture) -> None:
-        self._model, self._architecture = model, architecture
-        folder = encoder_folder(architecture.encoder)
-        self._tokenizer = read_tokenizer(folder)
+    `encoder` replaces the one that the model's config names. A model that only torch can run
+    raises `FastPathError`.
+    """
+
+    def __init__(self, model: PackedModel, encoder: str | None = None) -> None:
+        architecture = architecture_of(model.config)
+        self._architecture = dataclasses.replace(
+            architecture, encoder=encoder or architecture.encoder
+        )
+        self._model, folder = model, encoder_folder(self._architecture.encoder)
         self._weights = {
             "sentences": EncoderWeights(folder, model.weights),
             "words": EncoderWeights(folder, {}),
         }
+        self._tokenizer = read_tokenizer(folder)
         self._config = self._weights["words"].config
         depth = self._config["num_hidden_layers"]
         self._depths = {"sentences": depth, "words": architecture.basic_layer % (depth + 1)}
 
     def ranges(self) -> Arrays:
-        """Those that the model holds, or else newly measured ones."""
+        """The ranges of the activations: the model's own, or else newly measured ones."""
         found = dict(self._model.ranges)
         for part, weights in () if found else self._weights.items():
             embedding = Embedding(self._tokenizer, weights[TABLE], weights.positions())
@@ -52,42 +47,51 @@ class Builder:
             backend.release_memory()
         return found
 
-    def parts(self) -> Iterator[Part]:
-        """One at a time, so that each can be stored before the next takes memory."""
-        architecture, trained, width = (
-            self._architecture,
-            self._model.weights,
-            self._config["hidden_size"],
-        )
+    def parts(self, int8: bool) -> Arrays:
+        """The graphs, tables and settings, with the encoders in int8 or in float32."""
+        architecture, width = self._architecture, self._config["hidden_size"]
+        ranges = self.ranges() if int8 else {}
+        probe = rounding.overflow_probe()
+        largest = overflow.largest_weight(probe) if int8 else None
         about = dataclasses.asdict(architecture) | {
             "revision": encoder_revision(architecture.encoder),
             "window": window_size(self._config["max_position_embeddings"]),
+            "largest_weight": largest,
+            "hidden_size": self._model.weights["head.output.weight"].shape[1],
         }
-        for name, text in (("about", json.dumps(about)), ("tokenizer", self._tokenizer.to_str())):
-            yield name, numpy.frombuffer(text.encode(), numpy.uint8)
-        ranges = self.ranges()
+        parts = {"about": _bytes(json.dumps(about)), "tokenizer": _bytes(self._tokenizer.to_str())}
+        made = {
+            "probe": probe,
+            "prepare": graphs.prepare(architecture, self._model.weights, width),
+            "decide": graphs.decide(architecture, self._model.weights, width),
+        }
         for part, weights in self._weights.items():
-            yield part, self._encoder(part, ranges)
-            yield f"{part}-positions", weights.positions()
-            if part == "words" or TABLE in weights.tuned:
-                yield f"{part}-table", weights[TABLE].astype("float16")
-        yield "prepare", backend.compiled(*graphs.prepare(architecture, trained, width))
-        yield "decide", backend.compiled(*graphs.decide(architecture, trained, width))
-        if architecture.heads:
-            yield "heads", backend.compiled(*graphs.heads(architecture, trained, width), exact=True)
-        yield "output", graphs.output_layer(trained)
+            parts[f"{part}-positions"] = weights.positions()
+            if part == "sentences" and TABLE not in weights.tuned:
+                continue
+            parts[f"{part}-table"] = weights[TABLE].astype("float16" if int8 else "float32")
+        made |= {part: self._encoder(part, ranges, largest) for part in self._weights}
+        backend.release_memory()
+        for name, graph in made.items():
+            parts |= {f"{name}-nodes": graph.nodes, f"{name}-weights": graph.weights}
+        return parts
 
-    def _encoder(self, part: str, ranges: Arrays) -> numpy.ndarray:
-        def rounded(name: str, inputs: Any, weight: numpy.ndarray, bias: numpy.ndarray) -> Any:
-            largest = rounding.largest_weight()
-            return rounding.int8_linear(inputs, weight, bias, ranges[f"{part}.{name}"], largest)
+    def _encoder(self, part: str, ranges: Arrays, largest: int | None) -> backend.Graph:
+        def linear(
+            graph: GraphWriter, name: str, inputs: str, layers: Sequence[Layer]
+        ) -> list[str]:
+            if largest is None:
+                return graphs.float32_linear(graph, name, inputs, layers)
+            return rounding.int8_linear(graph, inputs, layers, ranges[f"{part}.{name}"], largest)
 
         probe = None
         if part == "sentences" and (description := self._architecture.description):
-            probe = (
-                description["layer"],
-                *graphs.layer(self._model.weights, "description.in_context"),
-            )
-        ends = graphs.encoder(self._weights[part], self._depths[part], rounded, probe)
-        backend.release_memory()
-        return backend.compiled(*ends)
+            in_context = graphs.layer(self._model.weights, "description.in_context")
+            probe = description["layer"], in_context
+        graph = GraphWriter()
+        outputs = graphs.encoder(graph, self._weights[part], self._depths[part], linear, probe)
+        return graph.finished([graph.node("Concat", *outputs, axis=2)] if probe else outputs)
+
+
+def _bytes(text: str) -> numpy.ndarray:
+    return numpy.frombuffer(text.encode(), numpy.uint8)

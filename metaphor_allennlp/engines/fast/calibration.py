@@ -1,8 +1,8 @@
 """Measures the range of each linear layer's inputs on the sample corpus, in float32."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import chain
-from typing import Any
 
 import numpy
 
@@ -11,7 +11,7 @@ from metaphor_allennlp.corpora.sentence import merge_targets
 from metaphor_allennlp.engines.fast import backend, graphs
 from metaphor_allennlp.engines.fast.embedding import Embedding
 from metaphor_allennlp.engines.fast.encoder_weights import EncoderWeights
-from metaphor_allennlp.engines.fast.rounding import linear
+from metaphor_allennlp.engines.fast.graph_writer import GraphWriter, Layer
 from metaphor_allennlp.engines.packed import Arrays
 from metaphor_allennlp.engines.pieces import window_size
 from metaphor_allennlp.text.normalising import lookup_key
@@ -28,19 +28,20 @@ def _sample(part: str) -> list[list[str]]:
 
 
 def measure(part: str, weights: EncoderWeights, depth: int, embedding: Embedding) -> Arrays:
-    """For each layer of that encoder, the lowest, the mean and the highest value of each input."""
+    """The lowest, the mean and the highest value of each input to each linear layer."""
     if not depth:
         return {}
-    ops, summaries = backend.openvino().opset13, {}
+    summaries = {}
 
-    def recording(name: str, inputs: Any, weight: numpy.ndarray, bias: numpy.ndarray) -> Any:
-        reductions = (ops.reduce_min, ops.reduce_mean, ops.reduce_max)
-        ranges = [reduce(inputs, numpy.array([0, 1]), True) for reduce in reductions]
-        summaries[f"{part}.{name}"] = ops.concat(ranges, 1)
-        return linear(inputs, weight, bias)
+    def recording(graph: GraphWriter, name: str, inputs: str, layers: Sequence[Layer]) -> list[str]:
+        ranges = [graph.node(f"Reduce{kind}", inputs, [0, 1]) for kind in ("Min", "Mean", "Max")]
+        summaries[f"{part}.{name}"] = graph.node("Concat", *ranges, axis=1)
+        return graphs.float32_linear(graph, name, inputs, layers)
 
-    inputs, _ = graphs.encoder(weights, depth, recording)
-    graph = backend.Graph(backend.compiled(inputs, list(summaries.values()), True), exact=True)
+    graph = GraphWriter()
+    graphs.encoder(graph, weights, depth, recording)
+    session = backend.Session(graph.finished(list(summaries.values())))
+    del graph
 
     by_length = defaultdict(list)  # No batch has padding, which would be measured too.
     left, window = _PIECES, window_size(weights.config["max_position_embeddings"])
@@ -48,7 +49,7 @@ def measure(part: str, weights: EncoderWeights, depth: int, embedding: Embedding
         ids = list(chain(*embedding.split(words)))[:window]
         if (left := left - len(ids) - 2) > 0:
             by_length[len(ids)].append(ids)
-    batches = backend.in_parallel(lambda batch: graph(*embedding(batch)), by_length.values())
+    batches = backend.in_parallel(lambda batch: session(*embedding(batch)), by_length.values())
     found = {}
     for name, seen in zip(summaries, zip(*batches, strict=True), strict=True):
         lows, means, highs = numpy.concatenate(seen).swapaxes(0, 1)

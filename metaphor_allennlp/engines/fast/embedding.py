@@ -1,4 +1,4 @@
-"""Words to what an encoder's graph takes. It is kept out of the graph, which would double it."""
+"""Turns words into an encoder's inputs. The embedding table stays here, in NumPy."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ _MASKED = -1e9
 
 
 def read_tokenizer(folder: Path) -> Tokenizer:
-    """Each word gets its leading space, as in training."""
+    """The encoder's tokenizer, set to give each word a leading space, as in training."""
     try:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     except Exception as error:  # The library raises no narrower class.
@@ -37,10 +37,10 @@ class Embedding:
         return split_words(self._tokenizer, self._unknown, words)
 
     def __call__(self, sequences: list[list[int]]) -> tuple[numpy.ndarray, numpy.ndarray]:
-        """The vectors of the pieces, between the two special ones and padded, and their mask."""
+        """The padded embeddings of the sequences, special pieces included, and their mask."""
         longest = max(map(len, sequences)) + 2
         ids = numpy.full((len(sequences), longest), self._closing)
-        mask = numpy.zeros((len(sequences), 1, 1, longest), numpy.float32)
+        mask = numpy.zeros((len(sequences), 1, longest, longest), numpy.float32)
         for row, sequence in enumerate(sequences):
             ids[row, : len(sequence) + 1] = [self._opening, *sequence]
             mask[row, ..., len(sequence) + 2 :] = _MASKED

@@ -1,4 +1,4 @@
-"""An encoder's weights, one at a time, with what training changed put into them."""
+"""Reads an encoder's weights one at a time, and merges the trained adapters into them."""
 
 import re
 from functools import cached_property
@@ -14,20 +14,17 @@ from metaphor_allennlp.engines.encoder_files import SCALE, WEIGHTS
 from metaphor_allennlp.engines.fast.backend import FastPathError
 from metaphor_allennlp.engines.packed import Arrays
 
-_FAMILIES = ("bert", "roberta", "xlm-roberta")
 _TUNED = "encoder.transformer."
 _ADAPTER_GAIN = 2  # `TunedEncoder` makes LoRA's alpha twice the rank.
 TABLE = "embeddings.word_embeddings.weight"
 
-
-def is_supported(folder: Path) -> bool:
-    config = read_json(folder / "config.json")
-    return (
-        config.get("model_type") in _FAMILIES
-        and config.get("hidden_act", "gelu") == "gelu"
-        and config.get("position_embedding_type", "absolute") == "absolute"
-        and not config.get("is_decoder")
-    )
+# The settings of an encoder's config that matter, with the values that our graph stands for.
+_SUPPORTED: dict[str, tuple[Any, ...]] = {
+    "model_type": ("bert", "roberta", "xlm-roberta"),
+    "hidden_act": ("gelu", None),
+    "position_embedding_type": ("absolute", None),
+    "is_decoder": (False, None),
+}
 
 
 class EncoderWeights:
@@ -35,12 +32,15 @@ class EncoderWeights:
 
     def __init__(self, folder: Path, trained: Arrays) -> None:
         self.config: dict[str, Any] = read_json(folder / "config.json")
+        for key, supported in _SUPPORTED.items():
+            if (value := self.config.get(key)) not in supported:
+                raise FastPathError(f"the fast engine cannot run an encoder whose {key} is {value}")
         self._folder = folder
         self.tuned = {k.removeprefix(_TUNED): a for k, a in trained.items() if k.startswith(_TUNED)}
 
     @cached_property
     def _places(self) -> dict[str, tuple[Path, str]]:
-        """Checkpoints put the family before each name, and old ones have gamma and beta."""
+        """The file and key of each weight. Keys may have a prefix, or say gamma and beta."""
         places = {}
         for path in self._folder.glob(WEIGHTS):
             try:
@@ -75,7 +75,7 @@ class EncoderWeights:
             return file.get_tensor(key)
 
     def positions(self) -> numpy.ndarray:
-        """What is added to the vector of the piece at each place. RoBERTa skips the first rows."""
+        """The position embeddings plus the first token type's. RoBERTa skips the first rows."""
         skipped = 0 if self.config["model_type"] == "bert" else self.config["pad_token_id"] + 1
         rows = self["embeddings.position_embeddings.weight"][skipped:]
         return rows + self["embeddings.token_type_embeddings.weight"][0]

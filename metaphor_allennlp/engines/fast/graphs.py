@@ -1,172 +1,157 @@
-"""The graphs of a one-pass tagger: BERT's encoder, and the two halves of the contrast head."""
+"""The graphs of a sequence tagger: BERT's encoder, and the two halves of its heads."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy
 
-from metaphor_allennlp.engines.fast import backend
 from metaphor_allennlp.engines.fast.architecture import CONTRASTS, Architecture
+from metaphor_allennlp.engines.fast.backend import Graph
 from metaphor_allennlp.engines.fast.encoder_weights import EncoderWeights
-from metaphor_allennlp.engines.fast.rounding import constant, linear, vectors_input
+from metaphor_allennlp.engines.fast.graph_writer import MICROSOFT, GraphWriter, Layer
 from metaphor_allennlp.engines.packed import Arrays
 
-# Takes a name for the layer, its input, its weight and its bias.
-Linear = Callable[[str, Any, numpy.ndarray, numpy.ndarray], Any]
-Probe = tuple[int, numpy.ndarray, numpy.ndarray]  # A layer, and a weight and a bias that read it.
-Ends = tuple[list[Any], list[Any]]  # A graph's inputs and outputs.
+# Adds linear layers that read one input. Takes the graph, their name, the input and the layers.
+Linear = Callable[[GraphWriter, str, str, Sequence[Layer]], list[str]]
+Probe = tuple[int, Layer]  # The number of an encoder layer, and a linear layer that reads it.
+
+
+def float32_linear(graph: GraphWriter, _: str, inputs: str, layers: Sequence[Layer]) -> list[str]:
+    return [graph.linear(inputs, *each) for each in layers]
 
 
 def encoder(
-    weights: EncoderWeights, depth: int, make_linear: Linear, probe: Probe | None = None
-) -> Ends:
-    """From (rows, pieces, width) embeddings and a (rows, 1, 1, pieces) mask, which is added to the
-    attention's scores, to the vectors after `depth` layers. Each ends with any `probe`'s values."""
-    ops = backend.openvino().opset13
+    graph: GraphWriter,
+    weights: EncoderWeights,
+    depth: int,
+    linear: Linear,
+    probe: Probe | None = None,
+) -> list[str]:
+    """Adds the encoder's first `depth` layers, and returns their vectors and any probe's values.
+
+    Its inputs are (rows, pieces, width) embeddings and a (rows, 1, pieces, pieces) mask, which is
+    added to the attention's scores.
+    """
     width, heads = weights.config["hidden_size"], weights.config["num_attention_heads"]
-    embeddings, mask = vectors_input(3, width), ops.parameter([-1, 1, 1, -1], numpy.float32)
+    epsilon = weights.config.get("layer_norm_eps", 1e-12)
+    embeddings, mask = graph.input(None, None, width), graph.input(None, 1, None, None)
 
-    def normed(vectors: Any, name: str) -> Any:
-        epsilon = weights.config.get("layer_norm_eps", 1e-12)
-        standard = ops.mvn(vectors, numpy.array([2]), True, epsilon, "inside_sqrt")
-        scaled = ops.multiply(standard, constant(weights[f"{name}.weight"]))
-        return ops.add(scaled, constant(weights[f"{name}.bias"]))
+    def normed(vectors: str, name: str) -> str:
+        return graph.node("LayerNormalization", vectors, *layer(weights, name), epsilon=epsilon)
 
-    def dense(vectors: Any, *names: str) -> Any:
-        """Layers that read the same vectors run as one."""
-        joined = (
-            numpy.concatenate([weights[f"{n}.{k}"] for n in names]) for k in ("weight", "bias")
-        )
-        return make_linear(names[0], vectors, *joined)
+    def dense(vectors: str, *names: str) -> list[str]:
+        return linear(graph, names[0], vectors, [layer(weights, name) for name in names])
 
-    def by_head(vectors: Any) -> Any:
-        split = ops.reshape(vectors, numpy.array([0, 0, heads, width // heads]), True)
-        return ops.transpose(split, numpy.array([0, 2, 1, 3]))
+    def with_residual(vectors: str, residual: str, name: str) -> str:
+        (change,) = dense(vectors, f"{name}.dense")
+        return normed(graph.node("Add", change, residual), f"{name}.LayerNorm")
 
-    def attended(vectors: Any, name: str) -> Any:
-        three = dense(vectors, *(f"{name}.{part}" for part in ("query", "key", "value")))
-        query, key, value = map(by_head, ops.split(three, 2, 3).outputs())
-        scores = ops.multiply(
-            ops.matmul(query, key, False, True), constant((width // heads) ** -0.5)
-        )
-        mixed = ops.matmul(ops.softmax(ops.add(scores, mask), 3), value, False, False)
-        mixed = ops.transpose(mixed, numpy.array([0, 2, 1, 3]))
-        return ops.reshape(mixed, numpy.array([0, 0, width]), True)
-
-    hidden = normed(embeddings, "embeddings.LayerNorm")
-    layers = [hidden]
+    states = [normed(embeddings, "embeddings.LayerNorm")]
     for name in (f"encoder.layer.{number}" for number in range(depth)):
-        change = dense(attended(hidden, f"{name}.attention.self"), f"{name}.attention.output.dense")
-        hidden = normed(ops.add(change, hidden), f"{name}.attention.output.LayerNorm")
-        wide = ops.gelu(dense(hidden, f"{name}.intermediate.dense"), "erf")
-        change = dense(wide, f"{name}.output.dense")
-        hidden = normed(ops.add(change, hidden), f"{name}.output.LayerNorm")
-        layers.append(hidden)
-    if probe:
-        hidden = ops.concat([hidden, linear(layers[probe[0]], *probe[1:])], 2)
-    return [embeddings, mask], [hidden]
+        parts = (f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
+        mixed = graph.node(
+            "Attention", *dense(states[-1], *parts), mask, q_num_heads=heads, kv_num_heads=heads
+        )
+        attended = with_residual(mixed, states[-1], f"{name}.attention.output")
+        wide = _activated(graph, *dense(attended, f"{name}.intermediate.dense"), kind="gelu")
+        states.append(with_residual(wide, attended, f"{name}.output"))
+    return [states[-1], *([graph.linear(states[probe[0]], *probe[1])] if probe else [])]
 
 
-def prepare(architecture: Architecture, weights: Arrays, width: int) -> Ends:
+def prepare(architecture: Architecture, weights: Arrays, width: int) -> Graph:
     """From a basic meaning to its share of the hidden layer, its share of each further head that
     reads it, and any sensorimotor values.
 
-    This half depends on the word alone, so it is run once a word and not once a use.
+    This half depends on the word alone, so it is run once for each distinct word.
     """
-    basic = vectors_input(2, width)
-    share, values = _hidden_share(architecture, weights, width, {"basic": basic})
+    graph = GraphWriter()
+    basic = graph.input(None, width)
+    share, values = _hidden_share(graph, architecture, weights, width, {"basic": basic})
     if architecture.description:
-        hidden = linear(basic, *layer(weights, "description.basic.0"))
-        values = [
-            linear(backend.openvino().opset13.relu(hidden), *layer(weights, "description.basic.2"))
-        ]
+        hidden = graph.node("Relu", graph.linear(basic, *layer(weights, "description.basic.0")))
+        values = [graph.linear(hidden, *layer(weights, "description.basic.2"))]
     shares = [
-        linear(basic, weight[:, width:], numpy.zeros_like(bias))
-        for weight, bias in _head_layers(architecture, weights)
+        graph.node("MatMul", basic, weight[:, width:].T)
+        for weight, _ in _head_layers(architecture, weights)
         if weight.shape[1] > width
     ]
-    return [basic], [share, *shares, *values]
+    return graph.finished([share, *shares, *values])
 
 
-def decide(architecture: Architecture, weights: Arrays, width: int) -> Ends:
-    """From the sentence, the word in it and the basic meaning's share, to the activated hidden
-    layer and any sensorimotor values."""
-    ops = backend.openvino().opset13
-    inputs = {"sentence": vectors_input(2, width), "contextual": vectors_input(2, width)}
-    share, values = _hidden_share(architecture, weights, width, inputs)
-    prepared = vectors_input(2, weights["head.output.weight"].shape[1])
-    hidden = ops.add(share, prepared)
-    if architecture.activation != "linear":
-        hidden = getattr(ops, architecture.activation)(
-            hidden, *["erf"] * (architecture.activation == "gelu")
-        )
-    return [*inputs.values(), prepared], [hidden, *values]
+def decide(architecture: Architecture, weights: Arrays, width: int) -> Graph:
+    """From the sentence, the word in it and the basic meaning's share, to the word's logit, its
+    share of each further head, and any sensorimotor values."""
+    graph = GraphWriter()
+    inputs = {"sentence": graph.input(None, width), "contextual": graph.input(None, width)}
+    share, values = _hidden_share(graph, architecture, weights, width, inputs)
+    weight, bias = (each.astype(numpy.float32) for each in layer(weights, "head.output"))
+    if len(bias) == 2:  # A two-way softmax is the sigmoid of the difference.
+        weight, bias = weight[1:] - weight[:1], bias[1:] - bias[:1]
+    hidden = graph.node("Add", share, graph.input(None, weight.shape[1]))
+    logits = graph.linear(_activated(graph, hidden, kind=architecture.activation), weight, bias)
+    further = [
+        graph.linear(inputs["contextual"], weight[:, :width], bias)
+        for weight, bias in _head_layers(architecture, weights)
+    ]
+    return graph.finished([logits, *further, *values])
 
 
-def heads(architecture: Architecture, weights: Arrays, width: int) -> Ends:
-    """From the word in its sentence to its share of each further head's outputs."""
-    vectors = vectors_input(2, width)
-    layers = _head_layers(architecture, weights)
-    return [vectors], [linear(vectors, weight[:, :width], bias) for weight, bias in layers]
-
-
-def _head_layers(
-    architecture: Architecture, weights: Arrays
-) -> list[tuple[numpy.ndarray, numpy.ndarray]]:
-    return [layer(weights, f"word_values.{name}.linear") for name in architecture.heads]
-
-
-def layer(weights: Arrays, name: str) -> tuple[numpy.ndarray, numpy.ndarray]:
+def layer(weights: Arrays | EncoderWeights, name: str) -> Layer:
     return weights[f"{name}.weight"], weights[f"{name}.bias"]
 
 
-def output_layer(weights: Arrays) -> numpy.ndarray:
-    """The weights of the logit, and then its bias. It runs in NumPy, to keep its precision."""
-    rows = numpy.column_stack([weights["head.output.weight"], weights["head.output.bias"]])
-    rows = rows.astype(numpy.float32)
-    return rows[1] - rows[0] if len(rows) == 2 else rows[0]
+def _head_layers(architecture: Architecture, weights: Arrays) -> list[Layer]:
+    return [layer(weights, f"word_values.{name}.linear") for name in architecture.heads]
+
+
+def _activated(graph: GraphWriter, vectors: str, *, kind: str) -> str:
+    if kind == "linear":
+        return vectors
+    return graph.node(kind.title(), vectors, domain=MICROSOFT if kind == "gelu" else "")
 
 
 def _hidden_share(
-    architecture: Architecture, weights: Arrays, width: int, inputs: dict[str, Any]
-) -> tuple[Any, list[Any]]:
-    """The part of each contrast's sum that comes from these inputs. The bias goes with `basic`."""
-    ops = backend.openvino().opset13
+    graph: GraphWriter,
+    architecture: Architecture,
+    weights: Arrays,
+    width: int,
+    inputs: dict[str, str],
+) -> tuple[str, list[str]]:
+    """The part of each contrast's sum that comes from these inputs, and their sensorimotor values.
+
+    The bias goes with `basic`.
+    """
     shares, values = [], []
     for number, kind in enumerate(architecture.contrasts):
         name = f"head.contrasts.{number}"
-        weight, bias = weights[f"{name}.linear.weight"], weights[f"{name}.linear.bias"]
-        features, columns, start = [], [], 0
+        weight, bias = layer(weights, f"{name}.linear")
+        products, start = [], 0
         for feature in CONTRASTS[kind]:
             source, _, projected = feature.partition("_")
             size = len(weights[f"{name}.projection.weights.0"]) if projected else width
-            if source in inputs:
-                features.append(inputs[source])
-                columns.append(weight[:, start : start + size])
+            if vectors := inputs.get(source):
                 if projected:
-                    features[-1] = _projected(inputs[source], weights, f"{name}.projection")
-                    values.append(features[-1])
+                    vectors = _projected(graph, vectors, weights, f"{name}.projection")
+                    values.append(vectors)
+                products.append(graph.node("MatMul", vectors, weight[:, start : start + size].T))
             start += size
-        if not features:  # The contrast has only its bias here.
-            features, columns = [inputs["basic"]], [numpy.zeros((len(bias), width))]
-        own_bias = bias if "basic" in inputs else numpy.zeros_like(bias)
-        shares.append(linear(ops.concat(features, 1), numpy.hstack(columns), own_bias))
-    return ops.concat(shares, 1), values[:1]
+        if not products:  # The contrast has only its bias here.
+            products = [graph.node("MatMul", inputs["basic"], numpy.zeros((width, len(bias))))]
+        shares.append(graph.node("Sum", *products, *([bias] if "basic" in inputs else [])))
+    return graph.node("Concat", *shares, axis=1), values[:1]
 
 
-def _projected(vectors: Any, weights: Arrays, name: str) -> Any:
-    """One small ReLU network for each sensorimotor dimension."""
-    ops = backend.openvino().opset13
-    centred = ops.subtract(vectors, constant(weights[f"{name}.mean"]))
-    standard = ops.divide(centred, constant(weights[f"{name}.scale"]))
+def _projected(graph: GraphWriter, vectors: str, weights: Arrays, name: str) -> str:
+    """Adds one small ReLU network for each sensorimotor dimension."""
+    centred = graph.node("Sub", vectors, weights[f"{name}.mean"])
+    standard = graph.node("Div", centred, weights[f"{name}.scale"])
     depth = sum(key.startswith(f"{name}.weights.") for key in weights)
     outputs = []
     for dimension in range(len(weights[f"{name}.weights.0"])):
         hidden = standard
-        for layer in range(depth):
+        for number in range(depth):
             weight, bias = (
-                weights[f"{name}.{k}.{layer}"][dimension] for k in ("weights", "biases")
+                weights[f"{name}.{kind}.{number}"][dimension] for kind in ("weights", "biases")
             )
-            hidden = linear(ops.relu(hidden) if layer else hidden, weight.T, bias)
+            hidden = graph.linear(graph.node("Relu", hidden) if number else hidden, weight.T, bias)
         outputs.append(hidden)
-    return ops.concat(outputs, 1)
+    return graph.node("Concat", *outputs, axis=1)
