@@ -23,9 +23,9 @@ def json_object(line: str, source: object, number: int) -> Record:
 
 
 def is_json_lines(text: str) -> bool:
-    """Whether the first line is a whole object, as far as its braces show."""
-    first = text.lstrip().partition("\n")[0].rstrip()
-    return first.startswith("{") and first.endswith("}")
+    """Whether the first line is a whole object, as far as its braces show, and others follow."""
+    first, _, rest = text.strip().partition("\n")
+    return first.startswith("{") and first.rstrip().endswith("}") and bool(rest)
 
 
 def json_lines(text: str, source: object) -> list[tuple[int, Record]]:
@@ -49,7 +49,9 @@ def json_items(text: str, source: object) -> Iterator[list[Record]]:
             # pandas saves a table by column: {"text": {"0": "...", "1": "..."}}.
             yield [{name: cells.get(row) for name, cells in value.items()} for row in members[0]]
         else:
-            yield [{"key": key} | each for key, each in value.items()] if all_records else [value]
+            yield [value]
+            if all_records:
+                yield [{"key": key} | each for key, each in value.items()]
             waiting += members
 
 

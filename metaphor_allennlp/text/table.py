@@ -83,10 +83,9 @@ class Table:
                 yield number, "", list(map(column_name, cells))
 
     def _json_tables(self) -> Iterator[list[Row]]:
-        is_lines = json_records.is_json_lines(self.text)
-        if is_lines:
+        if json_records.is_json_lines(self.text):
             yield from _with_column_names(json_records.json_lines(self.text, self.source))
-        if not is_lines or "\n" not in self.text.strip():  # One line may hold a whole document.
+        else:
             for items in json_records.json_items(self.text, self.source):
                 yield from _with_column_names(list(enumerate(items, 1)))
 

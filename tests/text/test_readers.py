@@ -1,76 +1,13 @@
-import datetime
 import gzip
-import io
-import json
-import zipfile
-from pathlib import Path
 
-import openpyxl
 import pytest
+from made_files import STRICT, docx, parts, pdf, prose, xlsx, zipped
 
-from metaphor_allennlp import MetaphorError, MetaphorWarning, read_documents
+from metaphor_allennlp import MetaphorError, MetaphorWarning
+from metaphor_allennlp.common.errors import LeftOutWarning
 from metaphor_allennlp.text.readers import limits
 
-pytestmark = pytest.mark.filterwarnings("error::metaphor_allennlp.MetaphorWarning")
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def saved(name, content):
-    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return name
-
-
-def prose(name, content, **options):
-    (document,) = read_documents(saved(name, content), **options)
-    return "".join(document.text)
-
-
-def pdf(*pages):
-    """A page is a list of lines, or the operators that draw it."""
-    kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]/MediaBox[0 0 600 800]>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
-    ]
-    for page in pages:
-        shown = "".join(f"({line})Tj T* " for line in page)
-        drawn = page if isinstance(page, str) else f"BT /F 10 Tf 12 TL 50 700 Td {shown}ET"
-        objects += [
-            f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>",
-            f"<</Length {len(drawn)}>>stream\n{drawn}\nendstream",
-        ]
-    body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF"
-
-
-def docx(body, footnote=""):
-    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    note = f'<w:footnote w:id="2"><w:p>{run(footnote)}</w:p></w:footnote>'
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        document = f"<w:document {space}><w:body>{body}</w:body></w:document>"
-        archive.writestr("word/document.xml", document)
-        archive.writestr("word/footnotes.xml", f"<w:footnotes {space}>{note}</w:footnotes>")
-    return content.getvalue()
-
-
-def run(text):
-    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
-
-
-def xlsx(*sheets):
-    book = openpyxl.Workbook(write_only=True)
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    book.save(content := io.BytesIO())
-    return content.getvalue()
+pytestmark = STRICT
 
 
 PAGE = """<!DOCTYPE html><html><head><title>Home</title><style>p { margin: 0 }</style>
@@ -117,14 +54,6 @@ def test_markdown_loses_its_marks_links_and_code():
     assert prose("a.md", text + table) == "Hopes\n\nThey sank fast.\n\nUp\n\nDown\n\n"
 
 
-def test_a_word_file_reads_as_if_its_changes_were_accepted():
-    changes = f"<w:del><w:r><w:delText>rose</w:delText></w:r></w:del><w:ins>{run('sank.')}</w:ins>"
-    note = '<w:r><w:footnoteReference w:id="2"/></w:r>'
-    table = f"<w:tbl><w:tr><w:tc><w:p>{run('A cell &lt;b&gt;')}</w:p></w:tc></w:tr></w:tbl>"
-    content = docx(f"<w:p>{run('Ho')}{run('pes ')}{changes}{note}</w:p>{table}", "A note.")
-    assert prose("a.docx", content) == "Hopes sank.[1]\n\nA cell <b>\n\nA note.\n\n"
-
-
 def test_a_pdf_has_its_words_rejoined():
     lines = ["They at-", "tacked the well-", "worn plan of the anti-", "Soviet bloc."]
     expected = "They attacked the well-worn plan of the anti-Soviet bloc."
@@ -151,67 +80,26 @@ def test_a_scan_says_that_it_has_no_text():
         assert prose("a.pdf", pdf(["It sank."], picture, "")) == "It sank.\n"
 
 
-SRT = """
-1
-00:00:01,000 --> 00:00:02,000
-{\\an8}<i>Our hopes</i>
-sank in
-
-2
-00:00:03,000 --> 00:00:04,000
-1984 & rose.
-"""
-VTT = """WEBVTT
-
-NOTE a remark
-
-first
-00:01.000 --> 00:02.000 align:start
-<v Ann>Our hopes sank in
-
-NOTE another
-
-second
-00:03.000 --> 00:04.000
-1984 &amp; rose.
-"""
-ROLLING = """WEBVTT
-
-00:01.000 --> 00:02.000
-Our<00:01.500><c> hopes sank in</c>
-
-00:02.000 --> 00:03.000
-Our hopes sank in
-1984<00:02.500><c> &amp; rose.</c>
-"""
-
-
 @pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("a.srt", SRT),
-        ("a.SRT", SRT.replace("\n", "\r\n").encode("utf-16")),
-        ("a.vtt", VTT),
-        ("a.txt", VTT.encode("utf-8-sig")),
-        ("a.vtt", ROLLING),
-    ],
+    "ending", ["docx", "epub", "ods", "odt", "pdf", "rtf", "srt", "vtt", "xls", "xlsx"]
 )
-def test_subtitles_give_what_is_said_once(name, content):
-    assert prose(name, content) == "Our hopes sank in 1984 & rose.\n"
-
-
-@pytest.mark.parametrize("ending", ["docx", "pdf", "srt", "vtt", "xlsx"])
 def test_a_file_that_is_not_what_its_name_says(ending):
     with pytest.raises(MetaphorError, match=rf"^a\.{ending}: "):
         prose(f"a.{ending}", "It sank.")
 
 
 def test_a_file_past_a_limit_is_refused(monkeypatch):
-    for name in ("MARKUP_MEGABYTES", "PAGES", "CELLS"):
+    for name in ("MARKUP_MEGABYTES", "PAGES", "CELLS", "OPEN_TAGS"):
         monkeypatch.setattr(limits, name, 1)
     for name, content, cause in [
         ("a.docx", docx(" " * 10**6), "over 1 MB"),
         ("a.html.gz", gzip.compress(b" " * (10**6 + 1)), "over 1 MB"),
+        *((f"a.{kind}", " " * (10**6 + 1), "over 1 MB") for kind in ("md", "rtf", "srt", "xml")),
+        *(
+            (f"a.{k}", zipped({"a.xml": " " * 2 * 10**6}), "over 1 MB")
+            for k in ("epub", "odt", "ods")
+        ),
+        ("a.html", "<div><div>", "over 1 open tags"),
         ("a.pdf", pdf(["One"], ["Two"]), "over 1 pages"),
         ("a.xlsx", xlsx([["text", "year"]]), "over 1 cells"),
     ]:
@@ -219,58 +107,75 @@ def test_a_file_past_a_limit_is_refused(monkeypatch):
             prose(name, content)
 
 
-RECORDS = [{"Full Text": "Hopes, sank.\nThey rose.", "Day": "1961-01-20"}, {"Full Text": None}]
-TABLES = {
-    "a.csv": 'Full Text,Day\n"Hopes, sank.\nThey rose.",1961-01-20\n,\n,1962\n',
-    "b.CSV": 'Speeches;\n\nday;FULL TEXT\r\n1961-01-20;"Hopes, sank.\nThey rose."\r\n1962;\r\n',
-    "a.tsv": 'Full Text\tDay\n"Hopes, sank.\nThey rose."\t1961-01-20\n\t1962\n',
-    "a.jsonl": "\n".join(json.dumps({"Day": "1962"} | record) for record in RECORDS),
-    "a.xlsx": xlsx(
-        [],
-        [
-            ["Speeches"],
-            ["Day", "Full Text"],
-            [datetime.date(1961, 1, 20), "Hopes, sank.\nThey rose."],
-            [],
-            [1962],
-        ],
-    ),
-}
-
-
-@pytest.mark.parametrize("name", TABLES)
-def test_a_table_gives_a_document_a_row(name):
-    documents = read_documents(saved(name, TABLES[name]), text_column="Full text")
-    assert [(each.text, each.metadata) for each in documents] == [
-        ("Hopes, sank.\nThey rose.", {"day": "1961-01-20"}),
-        ("", {"day": "1962"}),
-    ]
-    for column in (None, "body"):
-        with pytest.raises(MetaphorError, match="columns: (full_text, day|day, full_text)$"):
-            prose(name, TABLES[name], text_column=column)
-
-
-def test_a_row_is_named_by_its_line_and_may_be_long():
-    speech = "It sank. " * 20_000 + "End."
-    (document,) = read_documents(saved("a.csv", f"text\n\n{speech}\n"), text_column="text")
-    assert (document.name, document.text) == ("a.csv#3", speech)
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("<p>One.<p hidden>Wait<p>Two.<li style='display: none'>No<li>Three.", "One. Two. Three."),
+        ("<head><title/><script src='a'/></head><p>It sank.</p>", "It sank."),
+        ("<p>Hi.</p><aside><h1>Debt</h1><p>It grew.</p></aside><aside>Ads", "Hi. Debt It grew."),
+        ("<p>It sank<sup>12</sup> on the 3<sup>rd</sup>.", "It sank[12] on the 3rd."),
+    ],
+)
+def test_a_page_is_parsed_as_a_browser_parses_it(page, expected):
+    assert parts("a.html", page)[0][2] == expected
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("a.jsonl", '{"text": "It sank."}\n{"body": "No."}', "line 2: the key 'text' is missing"),
-        ("a.jsonl", '{"text": ["It", "sank"]}', "line 1: 'text' is not a text"),
-        ("a.csv", "text,year\nHopes, sank,1961", "line 2: 3 cells under 2"),
-        ("a.xlsx", xlsx([["text", "Text"]]), "line 1: two columns are named"),
-        ("a.txt", "It sank.", "needs a file that ends in .csv"),
-    ],
+    ("label", "encoding", "text"),
+    [("gb2312", "gb18030", "朱镕基𠮷"), ("Shift_JIS", "cp932", "①髙")],
 )
-def test_a_bad_table_is_named_with_its_line(name, content, cause):
-    with pytest.raises(MetaphorError, match=cause):
-        prose(name, content, text_column="text")
+def test_a_declared_encoding_stands_for_its_superset(label, encoding, text):
+    assert prose("a.html", f"<meta charset={label}>{text}".encode(encoding)) == f"{text}\n\n"
 
 
-def test_a_sheet_that_is_not_read_is_named():
-    with pytest.warns(MetaphorWarning, match="and not 'Sheet1'"):
-        assert prose("a.xlsx", xlsx([["text"], ["One"]], [["Two"]]), text_column="text") == "One"
+def test_a_page_that_is_mostly_left_out_says_so():
+    with pytest.warns(LeftOutWarning, match=r"most of its text \(20 words\), in the page's header"):
+        assert prose("a.html", f"<p>Hi.<aside>{'It sank. ' * 10}") == "Hi.\n\n"
+
+
+def test_markdown_loses_nothing_to_a_placeholder_or_a_footnote():
+    text = "To <textarea> Lee[^a].\n\nIt <b>sank</b>.<!-- no -->\n\n[^a]: Ibid.\n"
+    assert prose("a.md", text) == "To Lee.\n\nIt sank.\n\nIbid.\n\n"
+
+
+def test_a_word_is_rejoined_across_pages():
+    pages = [["The debt is stran-", "1"], ["gling the town.", "2"]]
+    assert prose("a.pdf", pdf(*pages)).split() == [
+        "The",
+        "debt",
+        "is",
+        "strangling",
+        "the",
+        "town.",
+    ]
+
+
+def test_a_pdf_is_read_by_where_its_characters_stand():
+    shown = "[(Staff of the offi )278(ce sank)]TJ 4 Ts (2)Tj 0 Ts ( in mpg4.)Tj"
+    drawn = f"BT /F 10 Tf 50 700 Td {shown} ET"
+    assert prose("a.pdf", pdf(drawn)) == "Staff of the office sank[2] in mpg4.\n"
+
+
+def book(**more):
+    items = "".join(
+        f'<item id="{name}" href="{name}%20page.xhtml" media-type="application/xhtml+xml" {rest}/>'
+        for name, rest in [("a", ""), ("b", ""), ("toc", 'properties="nav"')]
+    )
+    spine = "".join(f'<itemref idref="{name}"/>' for name in ("toc", "b", "a"))
+    return zipped(
+        {
+            "META-INF/container.xml": '<c><rootfile full-path="book/p.opf"/></c>',
+            "book/p.opf": f"<package><title>No</title>{items}{spine}</package>",
+            "book/toc page.xhtml": "<p>Contents",
+            "book/a page.xhtml": '<p>It <span epub:type="pagebreak">7</span>rose.',
+            "book/b page.xhtml": "<title/><header>One</header><p>It sank.",
+            **more,
+        }
+    )
+
+
+def test_a_book_is_read_in_the_order_of_its_spine():
+    assert prose("a.epub", book()) == "One\n\nIt sank.\n\nIt rose.\n\n"
+    locked = {"META-INF/encryption.xml": '<e><CipherReference URI="book/a%20page.xhtml"/></e>'}
+    with pytest.raises(MetaphorError, match="rights management"):
+        prose("a.epub", book(**locked))

@@ -15,7 +15,10 @@ from metaphor_allennlp.text.readers import limits
 # PDFium joins two lines where the first ends in a hyphen, and leaves U+0002 for the hyphen.
 # We part them again until the page numbers are gone, since the second line may be one.
 _HYPHENATED = re.compile(r"(?<!\w)(\w*)\x02\n(\w*)([^\s\x02]*) ?")
-_AFTER_A_LIGATURE = re.compile(r"(?:f[fijlt]|Th|[\ufb00-\ufb06]) [^\W\d]")
+_SUSPECT = re.compile(
+    r"(?P<ligature>f[fijlt]|Th|[\ufb00-\ufb06]) (?=(?P<letters>[^\W\d]+))"
+    r"|(?P<word>[^\W\d]{3})(?=(?P<number>\d{1,3})\b)"
+)
 _PAGE_NUMBER = re.compile(r"\W*(page )?(\d{1,4}|[ivx]{1,6})( ?(of|/) ?\d+)?[^\w.!?]*")
 _EDGE = 2  # So many lines at the top and at the foot of a page may be furniture.
 
@@ -50,27 +53,33 @@ def _lines(page: Any) -> list[str] | None:
     """A page's lines of text, or None for a page that shows something but has no text."""
     layer = page.get_textpage()
     text = layer.get_text_bounded()
-    if _AFTER_A_LIGATURE.search(text):
-        text = _without_false_spaces(text, layer)
+    for wrong, right in _corrections(layer) if _SUSPECT.search(text) else ():
+        text = text.replace(wrong, right, 1)
     lines = map(str.strip, text.replace("\x02", "\x02\n").split("\n"))
     return [line for line in lines if line] or (None if any(page.get_objects()) else [])
 
 
-def _without_false_spaces(text: str, layer: Any) -> str:
-    """Some typesetters follow a ligature with a space that takes up no room: "fl ooded"."""
+def _corrections(layer: Any) -> Iterator[tuple[str, str]]:
+    """The text that is wrong by where its characters stand, and what it should be.
+
+    Some typesetters follow a ligature with a space that takes up no room: "fl ooded". And a raised
+    number is a footnote's, and no part of the word before it.
+    """
     from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
 
-    characters = layer.get_text_range()
-    for found in _AFTER_A_LIGATURE.finditer(characters):
-        space = found.end() - 2
-        places = [character_at(layer, space + step) for step in (-1, 1)]
+    for found in _SUSPECT.finditer(layer.get_text_range()):
+        before, after = found["ligature"] or found["word"], found["letters"] or found["number"]
+        start = found.start() + len(found[0].rstrip())
+        places = [character_at(layer, n) for n in (start - 1, found.end())]
         if min(places) < 0:
             continue
-        (_, bottom, right, top), (left, *_) = (layer.get_charbox(n, loose=True) for n in places)
-        if abs(left - right) < 0.05 * (top - bottom):
-            after = re.split(r"\W", characters[space + 1 : space + 30])[0]
-            text = text.replace(found[0][:-1] + after, found[0][:-2] + after, 1)
-    return text
+        (_, bottom, right, top), (left, raised_to, *_) = (
+            layer.get_charbox(place, loose=True) for place in places
+        )
+        if found["ligature"] and abs(left - right) < 0.05 * (top - bottom):
+            yield f"{before} {after}", before + after
+        elif found["word"] and raised_to - bottom > 0.2 * (top - bottom):
+            yield before + after, f"{before}[{after}]"
 
 
 def _without_furniture(pages: list[list[str]]) -> Iterator[str]:

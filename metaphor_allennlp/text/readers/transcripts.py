@@ -27,6 +27,9 @@ _NAME_PARTICLES = (
     "von",
 )
 _FEWEST_TURNS = 6
+# Records such as "Title: ..." also have a few names that take turns.
+_FIELD = re.compile("(?i)body|copyright|date|from|headline|id|source|subject|text|title|url")
+_SENTENCE_END = re.compile(r"[.?!…。？！][\"'”’)]*$")
 
 
 class Turn(NamedTuple):
@@ -59,14 +62,15 @@ def joined_turns(said: list[Turn], gap: str) -> list[Turn]:
 def turns_in(text: str) -> list[Turn] | None:
     """The turns of a typed transcript, or None if the text is no transcript.
 
-    In a transcript a few names take turns, each at the start of a line, from near the top.
+    In a transcript a few names take turns from near the top, each at the start of a line, and most
+    turns end as a sentence does.
     """
     lines = [line.strip() for line in text.split("\n")]
     labels = list(map(_label, lines))
     counts = Counter(label[0] for label in labels if label)
     recurring = {name for name, count in counts.items() if count > 1}
     names = [label[0] for label in labels if label and label[0] in recurring]
-    if len(list(groupby(names))) < _FEWEST_TURNS:
+    if len(list(groupby(names))) < _FEWEST_TURNS or any(map(_FIELD.fullmatch, recurring)):
         return None
     first = next(n for n, label in enumerate(labels) if label and label[0] in recurring)
     blocks = len(re.findall(r"\n\s*\n", text)) + 1
@@ -79,7 +83,8 @@ def turns_in(text: str) -> list[Turn] | None:
             said.append((label[0], []))
         said[-1][1].append(label[1] if label else re.sub(rf"^{_TIME}(\s+|$)", "", line))
     turns = [Turn(name, without_sound_cues("\n".join(each)).strip()) for name, each in said]
-    return joined_turns(turns, "\n\n")
+    sentences = sum(bool(_SENTENCE_END.search(turn.text[-5:])) for turn in turns)
+    return joined_turns(turns, "\n\n") if 2 * sentences > len(turns) else None
 
 
 def _label(line: str) -> tuple[str, str] | None:

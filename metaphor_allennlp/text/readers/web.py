@@ -21,7 +21,7 @@ _NOT_PROSE = _names(
     "title script style template noscript noframes iframe object svg math audio video nav button "
     "select textarea rt rp del"
 )
-_NOT_PROSE_ROLES = _names("navigation search doc-pagebreak doc-toc pagebreak toc")
+_NOT_PROSE_ROLES = _names("navigation search doc-backlink doc-pagebreak doc-toc pagebreak toc")
 _AROUND_THE_PAGE = _names("header footer aside")  # Within the content, these are part of it.
 _CONTENT = _names("main article section")
 _BLOCKS = _names(
@@ -163,8 +163,8 @@ def _pieces(root: Any, is_content: bool, has_main: bool) -> Iterator[_Piece]:
             yield _Piece(flowing(node.text_content), left_out, is_link)
         elif node.tag == "br":
             yield _Piece("\n", left_out)
-        elif node.tag == "sup" and (mark := raised(flowing(node.text()))).startswith("["):
-            yield _Piece(mark if not _reason_to_leave_out(node, True) else "", left_out, is_link)
+        elif node.tag in ("a", "sup") and (mark := _note_mark(node)):
+            yield _Piece(mark, left_out or _reason_to_leave_out(node, in_content), is_link)
         elif node.is_element_node:
             if node.tag in _BLOCKS:
                 yield _Piece(BLOCK_EDGE, left_out)
@@ -180,6 +180,15 @@ def _pieces(root: Any, is_content: bool, has_main: bool) -> Iterator[_Piece]:
             waiting += (
                 (each, in_content, left_out, is_link or node.tag == "a") for each in children
             )
+
+
+def _note_mark(node: Any) -> str | None:
+    """A footnote's number in brackets, if that is what the element holds."""
+    is_reference = "noteref" in f"{node.attrs.get('role')} {node.attrs.get('epub:type')}"
+    if not (is_reference or node.tag == "sup"):
+        return None
+    mark = raised(flowing(node.text()))
+    return mark if re.fullmatch(r"\[[\d,-]+\]", mark) else None
 
 
 def _reason_to_leave_out(node: Any, in_content: bool) -> str | None:

@@ -6,7 +6,7 @@ from typing import IO, Any
 from metaphor_allennlp.common.errors import MetaphorError, warn_left_out
 from metaphor_allennlp.text.decoding import read_bytes
 from metaphor_allennlp.text.readers import limits, web
-from metaphor_allennlp.text.readers.prose import paragraphs, warn_words_left_out
+from metaphor_allennlp.text.readers.prose import flowing, paragraphs, raised, warn_words_left_out
 from metaphor_allennlp.text.readers.transcripts import Turn
 from metaphor_allennlp.text.readers.xml_trees import Role, attribute, name_of, parse_xml, pieces_of
 
@@ -79,12 +79,16 @@ def _other(root: Any, source: object) -> str:
     for element in root.iter():
         is_field = len(element) == 0 and element is not root and (element.text or "").strip()
         if is_field and name_of(element) not in (*_ROLES, *_PARAGRAPHS) and _stands_alone(element):
+            # A feed holds its articles as escaped HTML.
+            element.text = web.without_markup(element.text, source)
             fields.setdefault(name_of(element), []).append(element)
-    is_prose = {n: any(_SENTENCE.search(e.text[:300]) for e in each) for n, each in fields.items()}
+    names = []
     for name, elements in fields.items():
-        for element in elements:  # A feed holds its articles as escaped HTML.
-            element.text = web.without_markup(element.text, source) if is_prose[name] else None
-    if names := [f"<{name}>" for name in fields if not is_prose[name]]:
+        if not any(_SENTENCE.search(element.text[:300]) for element in elements):
+            names.append(f"<{name}>")
+            for element in elements:
+                element.text = None
+    if names:
         listed = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
         warn_left_out(source, f"left out the elements that hold no sentence: {listed}")
     prose = _prose(root)
@@ -108,6 +112,9 @@ def _role(element: Any) -> Role | str:
         return "" if attribute(element, "break") == "no" else " "
     if parent == "choice" and name in _AS_WRITTEN:
         return ""
+    is_raised = name in ("sup", "superscript", "xref") or "sup" in element.get("rend", "")
+    if is_raised and len(element) == 0:
+        return raised(flowing(element.text))
     if name == "l":  # A sentence runs on from one line of verse to the next.
         return Role.SPACED
     if name == "w" and attribute(element, "join") != "left":
