@@ -1,4 +1,4 @@
-"""The values in a row. A bad one raises ValueError with the cause; the caller adds the place."""
+"""Parses a row's values. A bad one raises ValueError with the cause; the caller adds the place."""
 
 import ast
 import re
@@ -19,7 +19,7 @@ _LABELS = dict.fromkeys(_METAPHOR.split(), 1) | dict.fromkeys(_LITERAL.split(), 
 
 
 def _plain(value: Any) -> str:
-    """In lower case, and with a spreadsheet's 3.0, 3,00 or 3E+00 as 3."""
+    """The value in lower case, and with a spreadsheet's 3.0, 3,00 or 3E+00 as 3."""
     return re.sub(r"(?<=\d)([.,]0+)?(e\+?0+)?$", "", str(value).strip().lower())
 
 
@@ -77,7 +77,7 @@ def _split(sentence: str) -> tuple[str, ...]:
 
 
 def check_size(sentence: Any) -> None:
-    """Takes text or a list of words, and is quick however long they are."""
+    """Refuse a sentence, as text or as a list of words, that has too many characters."""
     parts = sentence if isinstance(sentence, list) else [sentence]
     if sum(len(part) for part in parts if isinstance(part, str)) > MAX_CHARACTERS:
         raise ValueError(f"the sentence is over the limit of {MAX_CHARACTERS:,} characters")
@@ -89,7 +89,7 @@ def check_length(words: int) -> None:
 
 
 def parse_list(value: Any, name: str, words: Sequence[str]) -> list[Any]:
-    """One value a word: a list, a Python list literal, or values between spaces."""
+    """Parse one value for each word: a list, a Python list literal, or values between spaces."""
     if isinstance(value, str):
         try:
             value = ast.literal_eval(value) if value.startswith("[") else value.split()
@@ -103,7 +103,7 @@ def parse_list(value: Any, name: str, words: Sequence[str]) -> list[Any]:
 
 
 def parse_language(cell: object) -> Language:
-    """By its code or its name. A file that names none, or none that we know, is read as English."""
+    """The language with this code or name. An empty or unknown one is taken for English."""
     return _language(str(cell or "").strip().lower())
 
 

@@ -41,7 +41,7 @@ def cell(row: dict[str, Any], role: str) -> Any:
 
 
 def parse_rows(rows: list[Row], source: object, predicted: bool = False) -> list[Sentence]:
-    """With `predicted`, a column of predictions comes before one of labels."""
+    """A Sentence for each row. With `predicted`, predictions are read in place of labels."""
     sentences = []
     lemmas = any(_names_a_lemma(row) for _, row in rows)
     faults: dict[int, str] = {}
@@ -124,7 +124,8 @@ def _parse_row(row: dict[str, Any], lemmas: bool) -> Sentence:
 
 
 def _word_of(row: dict[str, Any], start: int | None) -> str:
-    """A spreadsheet rewrites "true", "195,000" and "1/2" in a cell of their own."""
+    """A row's word. It is taken from the sentence if a spreadsheet may have rewritten its cell,
+    as happens to "true", "195,000" and "1/2"."""
     word, edges = str(cell(row, "word")), [row.get("start"), row.get("end")]
     if start is None or not all(map(cells.is_index, edges)):
         return word

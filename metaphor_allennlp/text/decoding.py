@@ -25,7 +25,7 @@ _STRAY_WORD = re.compile("(?<![!-\u07ff])[!-\u07ff]*+[\udc80-\udcff][!-\u07ff\ud
 # Windows-1252 leaves five bytes undefined, and those are read as Latin-1.
 _WINDOWS = {b: bytes([b]).decode("cp1252", "ignore") or chr(b) for b in range(128, 160)}
 _BYTE_ORDER_MARKS = {
-    "utf-8-sig": codecs.BOM_UTF8,
+    "utf-8-sig": (codecs.BOM_UTF8,),
     "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
     "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
 }

@@ -57,7 +57,7 @@ def json_items(text: str, source: object) -> Iterator[list[Record]]:
 
 def flattened(record: Record, depth: int = 5) -> Record:
     """Give the values of inner objects names such as `user.name`."""
-    flat = {}
+    flat: Record = {}
     for key, value in record.items():
         if isinstance(value, dict) and depth:
             flat |= {f"{key}.{inner}": each for inner, each in flattened(value, depth - 1).items()}

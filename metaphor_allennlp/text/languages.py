@@ -1,4 +1,4 @@
-"""What we need to know of a language, to cut its text and to describe its words."""
+"""Each language's rules for tokenising, splitting sentences and lemmatising."""
 
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
@@ -16,7 +16,7 @@ _DICTIONARIES = {"bs": "hbs", "hr": "hbs", "sr": "hbs", "no": "nb"}  # Where sim
 
 @dataclass(frozen=True)
 class Language:
-    """All the words are in lower case, but for those that are `always_capital`."""
+    """A language's word lists and dictionary. The lists are in lower case, but `always_capital`."""
 
     code: str
     abbreviations: frozenset[str] = frozenset()  # Their stop ends a sentence only before a capital.
@@ -25,9 +25,8 @@ class Language:
     linking_words: frozenset[str] = frozenset()  # They end no heading, and are small in Title Case.
     always_capital: frozenset[str] = frozenset()
     auxiliaries: frozenset[str] = frozenset()  # In all their forms.
-    particles: frozenset[str] = frozenset()  # With the other small words that may pass for adverbs.
-    bleached: frozenset[str] = frozenset()  # Lemmas whose meaning is too general to have a domain.
-    rules: str | None = None  # The code of the rules for its words, if they are not its own.
+    particles: frozenset[str] = frozenset()  # And other function words that taggers call adverbs.
+    rules: str | None = None  # The code of its tokenising rules, if they are not its own.
 
     @property
     def is_english(self) -> bool:
@@ -42,7 +41,7 @@ class Language:
         return rules_of(self.rules or self.code)
 
     def with_any_rules(self) -> "Language":
-        """With the common rules, if its own need a package that is missing."""
+        """This language, with the default tokenising rules if its own need a missing package."""
         try:
             self.words.split("")
         except MetaphorError:
@@ -120,10 +119,6 @@ _LANGUAGES = {
             "this those through throughout to together toward towards under up upon where with "
             "within without"
         ),
-        bleached=_listed(
-            "bit bring come get give go keep kind let lot make part put set sort stuff take thing "
-            "way"
-        ),
     ),
     "es": Language("es", before_names=_listed("ee")),
 }
@@ -139,5 +134,5 @@ def language_named(code: str = DEFAULT) -> Language:
 
 
 def direction(code: str) -> str:
-    """As HTML's `dir` has it."""
+    """The language's writing direction, as a value for HTML's `dir`."""
     return "rtl" if code in _RIGHT_TO_LEFT else "ltr"

@@ -1,4 +1,4 @@
-"""What people type in several ways, and the one way in which a model reads it."""
+"""Normalises quotation marks, dashes, spaces and capitals to the forms that a model reads."""
 
 import re
 import unicodedata
@@ -33,7 +33,7 @@ _JOINER = re.compile(r"(?<=[\u0600-\u0dff])[\u200c\u200d](?=[\u0600-\u0dff])")
 
 
 def plain_text(text: str, language: Language) -> tuple[str, Spans]:
-    """The text with its variants made plain, and where each of its characters came from."""
+    """The normalised text, and for each of its characters the span in the original."""
     parts: list[str] = []
     spans: Spans = []
     done = 0
@@ -63,12 +63,12 @@ def plain_word(word: str) -> str:
 
 
 def is_word(token: str) -> bool:
-    """Punctuation is neither judged nor counted."""
+    """Whether a token has a letter or a digit. Punctuation is neither judged nor counted."""
     return any(character.isalnum() for character in token)
 
 
 def sentence_case(words: list[str], language: Language) -> list[str]:
-    """A sentence IN CAPITALS or In Title Case, as it would stand in running prose.
+    """Lower-case a sentence that is IN CAPITALS or In Title Case, but for its first letter.
 
     In any other sentence, only words in capitals that stand side by side are changed. Title Case is
     an English habit: elsewhere such words are names, or German nouns.
@@ -76,21 +76,21 @@ def sentence_case(words: list[str], language: Language) -> list[str]:
     places = [n for n, word in enumerate(words) if word[:1].isalpha() and len(word) > 1]
     if not language.is_english:  # Initials keep their capitals: J. M., EE. UU.
         places = [n for n in places if not re.match(r"\w\w?\.", "".join(words[n : n + 2]))]
-    shouted = {
+    upper_case = {
         n for pair in pairwise(places) if all(words[n].isupper() for n in pair) for n in pair
     }
     major = [words[n] for n in places if words[n].lower() not in language.linking_words]
     major = [word for word in major if "'" not in word]
     titled = language.is_english and len(major) > 1 and all(word[0].isupper() for word in major)
-    if not (shouted or titled):
+    if not (upper_case or titled):
         return words
-    whole = titled or len(shouted) == len(places)
+    whole = titled or len(upper_case) == len(places)
     first = next(n for n, word in enumerate(words) if is_word(word))
     changed = list(words)
     for n, word in enumerate(words):
-        among = whole or n in shouted or {n - 1, n + 1} <= shouted
-        acronym = word.isupper() and len(word) > 1 and not shouted
-        if among and not acronym and word not in language.always_capital:
+        is_affected = whole or n in upper_case or {n - 1, n + 1} <= upper_case
+        acronym = word.isupper() and len(word) > 1 and not upper_case
+        if is_affected and not acronym and word not in language.always_capital:
             changed[n] = word[:1] + word[1:].lower() if n == first else word.lower()
     return changed
 

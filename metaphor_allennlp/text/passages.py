@@ -42,7 +42,7 @@ def passage_openings(chunks: Iterable[str], language: Language) -> Iterator[tupl
         previous, line = before[0], after[0]
         line_ended = previous.endswith(tuple(_ENDS))
         if line.strip():
-            yield line, parted or (line_ended and _is_meant(before, after, language))
+            yield line, parted or (line_ended and _is_deliberate(before, after, language))
             parted = False
         elif line:
             yield line, False
@@ -50,8 +50,11 @@ def passage_openings(chunks: Iterable[str], language: Language) -> Iterator[tupl
         parted |= line.endswith(("\f", "\u2029"))
 
 
-def _is_meant(before: list[str], after: list[str], language: Language) -> bool:
-    """Whether the writer made the break. Both lists begin with the line next to it."""
+def _is_deliberate(before: list[str], after: list[str], language: Language) -> bool:
+    """Whether a line break is the writer's own, and does not come from wrapping.
+
+    `before` and `after` are the lines on each side of it, the nearest first.
+    """
     above, below = ([line.rstrip() for line in takewhile(str.strip, s)] for s in (before, after))
     if not above:
         return False
@@ -66,11 +69,11 @@ def _is_meant(before: list[str], after: list[str], language: Language) -> bool:
     if above[0].startswith("#"):
         return True
     goes_on = last.endswith((",", ";", "-", "\u2010", "\u00ad")) or last in language.linking_words
-    opens = _may_open(first, language)
-    return opens and not goes_on and (has_room or _ITEM.match(above[0]) is not None and not wrapped)
+    follows_an_item = _ITEM.match(above[0]) is not None and not wrapped
+    return _may_begin_sentence(first, language) and not goes_on and (has_room or follows_an_item)
 
 
-def _may_open(word: str, language: Language) -> bool:
+def _may_begin_sentence(word: str, language: Language) -> bool:
     word = word.lstrip("\"'([\u2018\u201c")
     if language.is_english:
         return word[:1].isupper()

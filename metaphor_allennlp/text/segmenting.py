@@ -1,4 +1,4 @@
-"""Cuts raw text of any length into sentences and words, as the training corpora are cut."""
+"""Splits raw text of any length into sentences and tokens, as the training corpora are split."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -42,8 +42,10 @@ def split_text(chunks: Iterable[str], language: Language) -> Iterator[Segment]:
         waiting += line
         if len(waiting) >= due:
             segments = _sentences(waiting, start, language)
-            # Text still to come could change the last sentences, and where the one before ends.
-            whole = segments[:-4] or (segments[:-1] or segments) * (len(waiting) > _MOST_HELD)
+            # Text still to come could change the last sentences, so those wait if they may.
+            whole = segments[:-4]
+            if not whole and len(waiting) > _MOST_HELD:
+                whole = segments[:-1] or segments
             yield from whole
             done = sum(len(segment.text) for segment in whole)
             waiting, start = waiting[done:], start + done
@@ -65,7 +67,7 @@ def in_context(segments: Iterable[Segment]) -> Iterator[tuple[Segment, list[str]
 
 
 def split_lines(chunks: Iterable[str], language: Language) -> Iterator[Segment]:
-    """For text that is already split: one sentence a line, with spaces between its words."""
+    """Read pretokenised text: one sentence a line, with spaces between its tokens."""
     waiting, start = "", 0
     for part in lines_of(chunks):
         waiting += part
@@ -78,7 +80,7 @@ def split_lines(chunks: Iterable[str], language: Language) -> Iterator[Segment]:
 
 
 def split_sentence(text: str, language: Language) -> Segment:
-    """For a text that is known to be one sentence."""
+    """Tokenise a text that is known to be one sentence."""
     return _segment(text, 0, 0, tokens_of(text, language), language)
 
 
@@ -116,7 +118,7 @@ def _sentences(text: str, start: int, language: Language) -> list[Segment]:
 
 
 def _segment(text: str, start: int, shift: int, tokens: list[Token], language: Language) -> Segment:
-    """`shift` is where, in the document, the tokens' offsets count from."""
+    """Make a segment of tokens whose offsets count from `shift` in the document."""
     offsets = [(shift + each.start, shift + each.end) for each in tokens]
     forms = sentence_case([each.form for each in tokens], language)
     return Segment(start, text, offsets, forms, [each.judged for each in tokens])

@@ -1,4 +1,4 @@
-"""Cuts a passage into words, and groups those into sentences."""
+"""Tokenises a passage, and groups the tokens into sentences."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _STOPS = frozenset(
 )
 _OPEN_UNSPACED = frozenset("\u300a\u300c\u300e\u3010")
 _RAISED = "\u00b9\u00b2\u00b3\u2070\u2074-\u2079"
-# What is parted from its neighbours before the language's rules see it.
+# Footnote marks and emoji, which are split off before the language's rules see a word.
 _APART = re.compile(
     rf"(?P<note>(?<=\S)(?:\[\d[\d,-]*\]|(?<=[.,;:!?])\[[a-z]\])"
     rf"|(?:(?<=[.,;:!?\"')])|(?<=[^\W\d{_RAISED}]{{3}}))[{_RAISED}]+"
@@ -57,7 +57,7 @@ def tokens_of(text: str, language: Language) -> list[Token]:
 
 
 def _with_stops_parted(tokens: list[Token]) -> Iterator[Token]:
-    """Where "3." is an ordinal, as in German, spaCy also leaves its full stop on a year."""
+    """Split the full stop off a year. spaCy leaves it on where "3." is an ordinal, as in German."""
     for each in tokens:
         if re.fullmatch(r"\d[\d.,]{3,}\.", each.form) and each.end - each.start == len(each.form):
             yield each._replace(end=each.end - 1, form=each.form[:-1])
@@ -106,7 +106,8 @@ def _ends_sentence(
     if tokens[stop].form != "." or stop == start or tokens[stop - 1].end != tokens[stop].start:
         return True
     before, after = tokens[stop - 1].form.lower(), tokens[following].form
-    if before in language.before_names or (before.isdigit() and len(before) < 3 > stop - start + 1):
+    is_list_number = before.isdigit() and len(before) < 3 and stop == start + 1
+    if before in language.before_names or is_list_number:
         return False
     if before in language.before_numbers:
         return not (any(map(str.isdigit, after)) or re.fullmatch(r"[IVX]{2,}|[ivx]+", after))
@@ -114,8 +115,11 @@ def _ends_sentence(
 
 
 def _with_opening_marks(tokens: list[Token], stop: int, first: int) -> int:
-    """What follows the first space after the full stop belongs to the new sentence, if it touches
-    that sentence's first word or is no closing mark."""
+    """Where a sentence begins, given the last full stop and the sentence's first word.
+
+    Of the marks between the two, those after the first space belong to the new sentence, if they
+    touch its first word or are no closing marks.
+    """
     if tokens[first - 1].form in _OPEN_UNSPACED:
         return first - 1
     gaps = [n for n in range(stop + 1, first + 1) if tokens[n - 1].end < tokens[n].start]
@@ -124,7 +128,7 @@ def _with_opening_marks(tokens: list[Token], stop: int, first: int) -> int:
 
 
 def _bounded(tokens: list[Token]) -> Iterator[tuple[list[Token], bool]]:
-    """Text that runs on is cut to about the length of the sentences that models learn from."""
+    """Cut text that lacks punctuation to about the length of the training sentences."""
     start = clause = 0
     for place, each in enumerate(tokens):
         if not each.judged:

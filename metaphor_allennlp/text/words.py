@@ -1,4 +1,4 @@
-"""Cuts the characters between two spaces into words, by rules that were saved from spaCy.
+"""Tokenises the characters between two spaces, by rules that were saved from spaCy.
 
 Importing spaCy imports torch wherever that is installed, which takes seconds. Saved rules also cut
 a model's text in the same way whichever spaCy is installed.
@@ -28,7 +28,7 @@ class WordRules:
         self.split = lru_cache(maxsize=1 << 15)(self._split)
 
     def _split(self, run: str) -> tuple[str, ...]:
-        """Punctuation is peeled off both ends, and what is left is split at its infixes."""
+        """Split off prefixes and suffixes such as punctuation, then split the rest at infixes."""
         before: list[str] = []
         after: list[str] = []
         while run and not (self._listed(run) or self._token.match(run)):
@@ -74,7 +74,7 @@ class _UnspacedRules(WordRules):
         self.split = self._split_run  # type: ignore[assignment]
 
     def _split_run(self, run: str) -> tuple[str, ...]:
-        """A long run is taken in parts, which end at punctuation where there is any."""
+        """Tokenise a long run in parts, which end at punctuation where there is any."""
         parts = re.findall(
             rf".{{1,{LONGEST_RUN}}}(?:$|(?<=[\u3001\u3002\uff0c]))|.{{1,{LONGEST_RUN}}}", run
         )
@@ -82,7 +82,7 @@ class _UnspacedRules(WordRules):
 
 
 def rules_of(code: str) -> WordRules:
-    """A language for which spaCy has no rules gets those that are common to all."""
+    """A language's tokenising rules, or spaCy's default ones if it has none of its own."""
     if code == "en":
         return WordRules(read_json(RESOURCES / "words-en.json"))
     saved = read_json(RESOURCES / "words-others.json")

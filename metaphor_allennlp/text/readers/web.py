@@ -126,7 +126,7 @@ def prose_of(page: str, source: object, is_content: bool = True) -> str:
     words = sum(len(piece.text.strip(BLOCK_EDGE).split()) for piece in lost)
     if words > max(len(prose.split()), _FEW_WORDS):
         parts = ", ".join(
-            dict.fromkeys(piece.left_out for piece in lost if piece.text.strip("\0 "))
+            dict.fromkeys(str(piece.left_out) for piece in lost if piece.text.strip("\0 "))
         )
         warn_left_out(source, f"left out most of its text ({words:,} words), in {parts}")
     return prose
