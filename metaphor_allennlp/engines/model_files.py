@@ -5,6 +5,7 @@ from pathlib import Path
 
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import RESOURCES
+from metaphor_allennlp.engines import hub_models
 
 ARCHIVE = "model.tar.gz"
 PACKED = ".safetensors"
@@ -13,7 +14,9 @@ SHIPPED = ("mini", "small", "base", "large", MULTILINGUAL)
 
 
 def locate(model: str | Path) -> Path:
-    """`./base` is a path, and `base` is the shipped model."""
+    """Find a model: `base` is shipped, `./base` is a path, and `owner/name` may be on the hub."""
+    if isinstance(model, str) and hub_models.is_hub_name(model):
+        return hub_models.fetch(model)
     return RESOURCES / f"{model}{PACKED}" if model in SHIPPED else Path(model).expanduser()
 
 

@@ -15,7 +15,7 @@ from allennlp.models import Archive, load_archive
 
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import check_format, read_json, write_json, written_whole
-from metaphor_allennlp.engines import packed
+from metaphor_allennlp.engines import local_paths, packed
 from metaphor_allennlp.engines.model_files import ARCHIVE, PACKED, loose_weights, model_file
 from metaphor_allennlp.models.teacher import state_of
 from metaphor_allennlp.packing import untrusted
@@ -27,17 +27,27 @@ FORMAT_FILE = "format.json"
 def write_archive(
     folder: str | Path, weights: str = "best.th", include_in_archive: list[str] | None = None
 ) -> None:
-    """AllenNLP's archive with our format stamp. Weights barely compress, so gzip does not try."""
+    """Write AllenNLP's archive, with our format stamp and without the author's paths or name.
+
+    Weights barely compress, so gzip does not try.
+    """
     folder = Path(folder)
-    patterns = ["config.json", FORMAT_FILE, "meta.json", "vocabulary", *(include_in_archive or [])]
+    patterns = [FORMAT_FILE, "meta.json", "vocabulary", *(include_in_archive or [])]
+    members = {name: folder / name for p in patterns for name in glob.glob(p, root_dir=folder)}
     with (
+        tempfile.TemporaryDirectory(prefix="metaphor-") as scratch,
         written_whole(folder / ARCHIVE) as partial,
         tarfile.open(partial, "w:gz", compresslevel=1, dereference=True) as archive,
     ):
-        for pattern in patterns:
-            for name in sorted(glob.glob(pattern, root_dir=folder)):
-                archive.add(folder / name, name)
-        archive.add(folder / Path(weights).name, "weights.th")
+        config = Path(scratch, "config.json")
+        write_json(config, local_paths.without_paths(read_json(folder / config.name)))
+        members |= {config.name: config, "weights.th": folder / Path(weights).name}
+        for name, path in sorted(members.items()):
+            archive.add(path, name, filter=_without_owner)
+
+
+def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 @contextmanager
@@ -51,7 +61,9 @@ def opened_model(model: str | Path) -> Iterator[Path]:
     unpack = _unpack_safetensors if path.suffix == PACKED else _unpack_archive
     with tempfile.TemporaryDirectory(prefix="metaphor-") as folder:
         unpack(path, Path(folder))
-        with untrusted.guarded(_checked_config(Path(folder), model), model):
+        config = local_paths.with_paths(_checked_config(Path(folder), model))
+        write_json(Path(folder, "config.json"), config)
+        with untrusted.guarded(config, model):
             yield Path(folder)
 
 

@@ -14,8 +14,8 @@ from allennlp.common import Registrable
 
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.compat import scoped
+from metaphor_allennlp.engines.hub_models import MAX_GIGABYTES
 
-MAX_GIGABYTES = 8
 MAX_FILES = 10_000
 
 _BUILT_ON_LOADING = ("model", "dataset_reader", "validation_dataset_reader")
