@@ -9,6 +9,7 @@ from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
 from metaphor_allennlp import hub
 from metaphor_allennlp.engines.pieces import split_words
+from metaphor_allennlp.text.languages import DEFAULT, language_named
 from metaphor_allennlp.text.normalising import lookup_key, without_mojibake
 
 
@@ -22,6 +23,11 @@ def word_key(word: str) -> int:
 @lru_cache(maxsize=1 << 16)
 def _form_keys(word: str) -> tuple[int, int, int]:
     return word_key(word), word_key(word.lower()), word_key(lookup_key(word))
+
+
+@lru_cache(maxsize=1 << 16)
+def _lemma_key(word: str, language: str) -> int:
+    return word_key(language_named(language).lemma(lookup_key(word) or word).lower())
 
 
 def word_pieces(model_name: str, words: Sequence[str]) -> list[list[int]]:
@@ -51,6 +57,22 @@ class WordKeysIndexer(_VocabularyFreeIndexer):
         keys = [_form_keys(token.text) for token in tokens]
         return {
             name: [key[i] for key in keys] for i, name in enumerate(("exact", "lower", "stripped"))
+        }
+
+
+@TokenIndexer.register("lemma_keys")
+class LemmaKeysIndexer(_VocabularyFreeIndexer):
+    """Keys of each word in lower case, without its punctuation, and as its lemma in `language`."""
+
+    def __init__(self, language: str = DEFAULT) -> None:
+        super().__init__()
+        self._language = language_named(language).code
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        return {
+            "lower": [_form_keys(token.text)[1] for token in tokens],
+            "stripped": [_form_keys(token.text)[2] for token in tokens],
+            "lemma": [_lemma_key(token.text, self._language) for token in tokens],
         }
 
 

@@ -7,6 +7,7 @@ from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
+from allennlp.modules import TextFieldEmbedder
 
 from metaphor_allennlp import hub
 from metaphor_allennlp.common.errors import MetaphorError
@@ -27,8 +28,11 @@ class ContrastClassifier(Classifier):
 
     With `shared_encoder`, one encoder does both. Takes the `word_pieces` indexer, named `pieces`.
 
-    `pretrained_file` is the run folder of a one-pass tagger with the same head. The sentence
+    `pretrained_file` is the run folder of a sequence tagger with the same head. The sentence
     encoder and the head start from its weights, and the marks from nothing.
+
+    `word_features` embeds the other indexers, and a linear map of that is added to the target's
+    basic meaning.
     """
 
     def __init__(
@@ -38,6 +42,7 @@ class ContrastClassifier(Classifier):
         head: Lazy[ContrastHead],
         shared_encoder: bool = False,
         pretrained_file: str | None = None,
+        word_features: TextFieldEmbedder | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -48,12 +53,17 @@ class ContrastClassifier(Classifier):
         self.word_encoder = encoder.construct() if separate else None
         self.marks = torch.nn.Embedding(4, width, padding_idx=_OTHER)
         torch.nn.init.normal_(self.marks.weight[1:].data, std=0.02)
+        self.word_features = word_features
+        if word_features is not None:
+            if not self.head.uses_basic_meaning:
+                raise ConfigurationError("word_features need a contrast with the basic meaning")
+            self.feature_map = torch.nn.Linear(word_features.get_output_dim(), width, bias=False)
         if pretrained_file is not None:
             self._start_from(pretrained_file)
 
     def _start_from(self, run: str) -> None:
         if (weights := model_files.loose_weights(run)) is None:
-            raise ConfigurationError(f"{run}: is not a run folder; train the one-pass tagger first")
+            raise ConfigurationError(f"{run}: is not a run folder; train the sequence tagger first")
         state = torch.load(weights, "cpu", weights_only=True)
         fitting = {
             name.replace("encoder.", "sentence_encoder.", 1): tensor
@@ -87,8 +97,12 @@ class ContrastClassifier(Classifier):
         sentence = torch.stack([whole[0] for whole in wholes])
         contextual = torch.stack([v[t].mean(0) for v, t in zip(vectors, targets, strict=True)])
         basic = self._basic([tuple(row[t]) for row, t in zip(ids, targets, strict=True)])
+        enriched = basic
+        if self.word_features is not None:
+            features = self.word_features({k: v for k, v in tokens.items() if k != "pieces"})
+            enriched = basic + self.feature_map(features[range(len(features)), target_index])
         with self.sentence_encoder.autocast():
-            logits = self.head(sentence, contextual, basic)
+            logits = self.head(sentence, contextual, enriched)
         meanings = {"contextual_vector": contextual.detach(), "basic_vector": basic.detach()}
         return self._output(logits, target_index, metadata, label, weight) | meanings
 

@@ -13,7 +13,7 @@ local input = import 'inputs.libsonnet';
   epochs:: 3,
   batch_size:: 50,
   learning_rate:: 4e-5,
-  indexers:: { pieces: { type: 'word_pieces', model_name: $.model_name } },
+  indexers+:: { pieces: { type: 'word_pieces', model_name: $.model_name } },
 
   data_loader: { batch_sampler: { type: 'bucket_by_pieces', batch_size: $.batch_size } },
   validation_data_loader: {
@@ -22,6 +22,7 @@ local input = import 'inputs.libsonnet';
   model: {
     type: 'contrast_classifier',
     encoder: { model_name: $.model_name, precision: $.precision },
+    [if std.length($.inputs) > 0 then 'word_features']: $.embedder,  // Added to the basic meaning.
     head: {
       contrasts: [
         { type: name, [if name == 'mip_sm' then 'projection']: { pretrained_file: $.regressors } }

@@ -40,6 +40,14 @@ local lookup(type, dim, options={}) = {
   random(dim=50): lookup('random', dim),
   uniform(dim=50): lookup('uniform', dim),
 
+  // The numbers in one column, or in a list of columns, of your own table of words.
+  lexicon(file, columns, language='en'): {
+    local names = if std.isString(columns) then [columns] else columns,
+    indexer: { type: 'lemma_keys', language: language },
+    embedder: { type: 'lexicon', pretrained_file: file, columns: names },
+    dim: std.length(names) + 1,
+  },
+
   // The word's own Lancaster norms.
   norms(file='lancaster'): {
     indexer: { type: 'word_keys' },
