@@ -2,6 +2,7 @@
 
 import json
 import string
+from functools import cache
 from pathlib import Path
 
 import torch
@@ -85,6 +86,12 @@ def save_xlm(folder):
     return _save(folder, transformers.XLMRobertaConfig(vocab_size=len(vocab), **SIZES))
 
 
+@cache
+def _evaluated(path, _text):
+    """Jsonnet takes longer than a tiny training does."""
+    return configs.read_config(path)
+
+
 def config(name, encoder, **overrides):
     """A shipped config with a tiny encoder, fixtures for data and lexicons, and one epoch."""
 
@@ -120,7 +127,7 @@ def config(name, encoder, **overrides):
             node["pretrained_file"] = str(FIXTURES / "norms.csv")
         return node
 
-    cut = shrink(configs.read_config(configs.SHIPPED / f"{name}.jsonnet"))
+    cut = shrink(_evaluated(path := configs.SHIPPED / f"{name}.jsonnet", path.read_text()))
     for part, key in configs.DATA_KEYS.items():
         norms = str(name).startswith("sensorimotor")
         cut[key] = f"{FIXTURES / 'norms.csv'}/{part}" if norms else str(VERBS)

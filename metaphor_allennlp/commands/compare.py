@@ -3,13 +3,11 @@
 import argparse
 from pathlib import Path
 
-from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.safe_text import one_line
 from metaphor_allennlp.common.storage import format_stamp, refuse_to_replace, write_json
-from metaphor_allennlp.evaluation import report
+from metaphor_allennlp.evaluation import report, systems
 from metaphor_allennlp.evaluation.comparison import compare
-from metaphor_allennlp.evaluation.gold import read_words
-from metaphor_allennlp.evaluation.predictions import read_labels
+from metaphor_allennlp.evaluation.gold import Word, read_words
 
 _CASES_SHOWN = 5
 
@@ -19,18 +17,24 @@ def main(arguments: list[str]) -> None:
         prog="allennlp compare", description="Test whether system B is better than system A."
     )
     add = parser.add_argument
-    add("a", metavar="A", type=Path, help="predictions, or a folder with a file for each seed")
+    add(
+        "a",
+        metavar="A",
+        type=Path,
+        help="predictions, a run or cross-validation folder, or a folder with one for each seed",
+    )
     add("b", metavar="B", type=Path, help="the same, for the other system")
-    add("--data", required=True, help="a labelled file or a data name")
+    add("--data", help="a labelled file or a data name (default: the runs' test data)")
     add("--output-file", type=Path, help="save the result, with every case, as JSON")
     args = parser.parse_args(arguments)
-    systems = [_files(path.expanduser()) for path in (args.a, args.b)]
-    refuse_to_replace(args.output_file, [args.data, *systems[0], *systems[1]])
+    first, second = (systems.seeds_of(path.expanduser()) for path in (args.a, args.b))
+    data = args.data or systems.test_data(first + second)
+    refuse_to_replace(args.output_file, [data, *(f for s in first + second for f in s.files)])
 
-    words = read_words(args.data)
-    report.require_labels(args.data, words)
-    found = compare(words, *([read_labels(path, words) for path in files] for files in systems))
-    signature = report.signature(args.data, words)
+    words = read_words(data)
+    report.require_labels(data, words)
+    found = compare(words, *([_labels(seed, words) for seed in each] for each in (first, second)))
+    signature = report.signature(data, words)
     if args.output_file:
         about = format_stamp("comparison") | {"signature": signature}
         write_json(args.output_file.expanduser(), about | found)
@@ -47,7 +51,7 @@ def main(arguments: list[str]) -> None:
         print("Over seeds: t = {t:.2f}, p = {p:.3f} (two-tailed)".format(**found["t_test"]))
     else:
         print("A t-test over seeds needs two seeds of each system, with scores that vary.")
-    for kind, verb in (("mended", "mends"), ("broken", "breaks")):
+    for kind, verb in (("mended", "corrects"), ("broken", "breaks")):
         metaphors = sum(case["label"] for case in found[kind])
         print(
             f"B {verb} {metaphors:,} metaphors and {len(found[kind]) - metaphors:,} literal words"
@@ -58,10 +62,8 @@ def main(arguments: list[str]) -> None:
     print(one_line(signature))
 
 
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    files = [file for file in sorted(path.iterdir()) if not file.name.startswith(".")]
-    if not files:
-        raise MetaphorError(f"{path}: this folder holds no predictions")
-    return files
+def _labels(seed: systems.Seed, words: list[Word]) -> list[int]:
+    labels, alignment = seed.read(words)
+    for note in alignment.notes() if alignment else ():
+        print(one_line(f"{seed.path}: {note}"))
+    return labels

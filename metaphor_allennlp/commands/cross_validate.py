@@ -30,13 +30,14 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("-o", "--overrides", default="", help="as for `allennlp train`")
     parser.add_argument("--repeats", type=int, default=1, help="draw the folds so many times")
     parser.add_argument("--scheduler", help="the address of a Dask scheduler (default: run here)")
+    session.add_set(parser)
     session.add_include_package(parser)
     args = parser.parse_args(arguments)
     if args.repeats < 1:
         parser.error("--repeats must be at least 1")
     session.start(args)
 
-    overrides = configs.parse_overrides(args.overrides)
+    overrides = configs.parse_overrides(args.overrides, args.set)
     config = configs.read_config(configs.find_config(args.config), overrides, args.seed)
     folder = Path(args.serialization_dir).expanduser()
     options = {"data": args.data, "scheme": args.folds, "fold_seed": args.fold_seed}

@@ -1,16 +1,24 @@
 """`allennlp data`."""
 
 import argparse
+from pathlib import Path
 
 from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.common.storage import refuse_to_replace
 from metaphor_allennlp.corpora import store
 from metaphor_allennlp.corpora.catalogue import CATALOGUE, CORPORA
 from metaphor_allennlp.corpora.named import FOLDED
+from metaphor_allennlp.evaluation.export import export
+from metaphor_allennlp.evaluation.tables import TABLE_SUFFIXES
 
 
 def main(arguments: list[str]) -> None:
+    if arguments[:1] == ["export"]:
+        _export(arguments[1:])
+        return
     parser = argparse.ArgumentParser(
         prog="allennlp data",
+        epilog="`allennlp data export DATA --output-file FILE` saves sentences and labels.",
         description="Named data is looked for in $METAPHOR_DATA, then in the cache, and is "
         "downloaded if it is in neither.",
     )
@@ -30,6 +38,28 @@ def main(arguments: list[str]) -> None:
             for file in CATALOGUE[name].files if args.action == "fetch" else ():
                 store.fetch(file)
             print(_describe(name))
+
+
+def _export(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="allennlp data export", description="Save the sentences and labels of a data set."
+    )
+    parser.add_argument("data", help="a data name, such as vua20/test, or a labelled file")
+    parser.add_argument(
+        "--output-file",
+        type=Path,
+        required=True,
+        help=".jsonl has a line for each sentence, .csv and .tsv a row for each labelled word, "
+        "and .txt the sentences alone",
+    )
+    args = parser.parse_args(arguments)
+    refuse_to_replace(args.output_file, [args.data])
+    count = export(args.data, args.output_file.expanduser())
+    unit = "words" if args.output_file.suffix.lower() in TABLE_SUFFIXES else "sentences"
+    print(f"Saved {count:,} {unit} in {args.output_file}")
+    entry = CATALOGUE.get(args.data.lower().partition("/")[0])
+    if entry and not Path(args.data).is_file():
+        print(f"  credit: {entry.credit}\n  terms:  {entry.terms}")
 
 
 def _describe(name: str) -> str:

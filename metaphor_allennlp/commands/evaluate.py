@@ -14,6 +14,7 @@ from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.packing.archives import encoder_overrides, opened_model
 from metaphor_allennlp.packing.faults import config_faults
+from metaphor_allennlp.training import prediction_lines
 
 
 def main(arguments: list[str]) -> None:
@@ -42,6 +43,9 @@ def main(arguments: list[str]) -> None:
         config = read_json(folder / "config.json")
         args.overrides = encoder_overrides(config, args.encoder) | overrides
         args.overrides |= _without_sampler(config) if args.batch_size else {}
+        if args.predictions_output_file and "evaluation" not in config:
+            serializer = {"batch_serializer": {"type": prediction_lines.NAME}}
+            args.overrides = {"evaluation": serializer} | args.overrides
         args.archive_file = folder
         metrics = evaluate_from_args(args)
     print(json.dumps(metrics, indent=2))

@@ -9,8 +9,10 @@ from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import written_whole
 from metaphor_allennlp.packing.faults import config_faults
 from metaphor_allennlp.reproduction import running, tables
-from metaphor_allennlp.reproduction.results import Results, Run
+from metaphor_allennlp.reproduction.results import PUBLISHED, Results, Run
 from metaphor_allennlp.text.decoding import read_text
+
+_DEFAULT = Path("results")
 
 
 def main(arguments: list[str]) -> None:
@@ -20,7 +22,11 @@ def main(arguments: list[str]) -> None:
     )
     add = parser.add_argument
     add("name", nargs="?", help="a table, or a config of your own (default: list the tables)")
-    add("--results", type=Path, default=Path("results"), help="the results that are kept")
+    add(
+        "--results",
+        type=Path,
+        help="keep and show only this folder's results (default: results/, and the published ones)",
+    )
     add("-s", "--serialization-dir", type=Path, default=Path("runs", "reproduce"))
     add("--only", nargs="*", metavar="RUN", help="train only these runs; name none to train none")
     add("--seeds", nargs="+", type=int, help="train only these of each run's seeds")
@@ -29,7 +35,7 @@ def main(arguments: list[str]) -> None:
     add("--scheduler", help="the address of a Dask scheduler (default: run here)")
     session.add_include_package(parser)
     args = parser.parse_args(arguments)
-    results = Results(args.results.expanduser())
+    results = Results(args.results.expanduser()) if args.results else Results(_DEFAULT, PUBLISHED)
 
     if args.name:
         table = tables.read_table(args.name)

@@ -1,15 +1,21 @@
 """`allennlp score`."""
 
 import argparse
+import dataclasses
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from metaphor_allennlp.common.errors import MetaphorError, warn
 from metaphor_allennlp.common.safe_text import one_line
 from metaphor_allennlp.common.storage import format_stamp, refuse_to_replace, write_json
 from metaphor_allennlp.corpora.named import read_sentences, training_part
-from metaphor_allennlp.evaluation import predictions, report
+from metaphor_allennlp.evaluation import error_table, predictions, report, systems
 from metaphor_allennlp.evaluation.gold import read_words
+from metaphor_allennlp.evaluation.tables import TABLE_SUFFIXES, write_table
+from metaphor_allennlp.text.languages import DEFAULT, language_named
 
+_LEMMAS_SHOWN = 10
 _SECTIONS = {
     "baselines": "Baselines",
     "by_pos": "By part of speech",
@@ -23,40 +29,80 @@ def main(arguments: list[str]) -> None:
         prog="allennlp score", description="Score any system's predictions."
     )
     add = parser.add_argument
-    add("data", help="a labelled file or a data name")
-    add("predictions", type=Path, help="JSON lines, id,label lines, or a word and a label a line")
-    add("--train", help="the training data (default: that of a named set)")
+    add("data", nargs="?", help="a labelled file or a data name (default: a run's test data)")
+    add(
+        "predictions",
+        type=Path,
+        help="a run or cross-validation folder, JSON lines, id,label lines, a word and a label "
+        "on each line, or a language model's answers",
+    )
+    add("--train", help="the training data (default: the run's, or that of a named set)")
     add("--output-file", type=Path, help="save the scores as JSON")
     add("--labels-file", type=Path, help="save the predictions in the shared task's format")
-    args = parser.parse_args(arguments)
-    for output in (args.output_file, args.labels_file):
-        refuse_to_replace(output, [args.data, args.predictions, args.train or args.data])
+    add("--errors-file", type=Path, help="save each error in context, by lemma, as .csv or .tsv")
+    add("--language", default=DEFAULT, help="the data's language, for the errors' lemmas")
+    args = parser.parse_intermixed_args(arguments)
+    if args.errors_file and args.errors_file.suffix.lower() not in TABLE_SUFFIXES:
+        parser.error("--errors-file must end in .csv or .tsv")
+    language = language_named(args.language)
+    seed, *others = systems.seeds_of(args.predictions.expanduser())
+    if others:
+        raise MetaphorError(f"{args.predictions}: holds several seeds; give one, or use `compare`")
+    data = args.data or systems.test_data([seed])
+    train = args.train or seed.train or training_part(data)
+    outputs = [path for path in (args.output_file, args.labels_file, args.errors_file) if path]
+    if len({path.expanduser().resolve() for path in outputs}) < len(outputs):
+        parser.error("each output needs a file of its own")
+    for output in outputs:
+        refuse_to_replace(output, [data, train or data, *seed.files])
 
-    words = read_words(args.data)
-    labels = predictions.read_labels(args.predictions.expanduser(), words)
+    words = read_words(data)
+    labels, alignment = seed.read(words)
+    if alignment:
+        print(*map(one_line, alignment.notes()), sep="\n")
     if args.labels_file:
         predictions.write_labels(args.labels_file.expanduser(), words, labels)
-        if all(word.target.label is None for word in words) and not args.output_file:
+        if all(word.target.label is None for word in words) and len(outputs) == 1:
             print(f"Saved {args.labels_file}. The data has no labels to score against.")
             return
-    report.require_labels(args.data, words)
+    report.require_labels(data, words)
     found = report.scored(words, labels, with_kappa=True)
     print(f"{'':16}{'words':>8}{'metaphors':>11}   {'precision':21}{'recall':21}F1 (95% interval)")
     print(_row("all", found))
     print(_kappa(found), flush=True)  # The training data can take seconds to read.
 
-    train = args.train or training_part(args.data)
-    found |= report.details(words, labels, read_sentences(train) if train else None)
-    signature = report.signature(args.data, words)
+    try:
+        training = read_sentences(train) if train else None
+    except MetaphorError as error:
+        if train != seed.train or args.train:
+            raise
+        warn(f"the run's training data cannot be read: {error}")
+        train = training = None
+    found |= report.details(words, labels, training)
+    signature = report.signature(data, words)
     if args.output_file:
         about = format_stamp("scores") | {"signature": signature, "train": train}
+        about |= {"answers": dataclasses.asdict(alignment)} if alignment else {}
         write_json(args.output_file.expanduser(), about | found)
     for key, title in _SECTIONS.items():
         if found[key]:
             print(title, *(_row(name, row) for name, row in found[key].items()), sep="\n")
     if not train:
-        print("Give --train for seen and unseen words, and for the word_majority baseline.")
+        print("Give --train for seen and unseen words, and for the majority baseline.")
+    if args.errors_file:
+        _save_errors(error_table.list_errors(words, labels, language), args.errors_file)
     print(one_line(signature))
+
+
+def _save_errors(errors: list[dict[str, Any]], path: Path) -> None:
+    write_table(path.expanduser(), error_table.COLUMNS, errors)
+    print(f"{'Most errors':16}{'words':>8}{'false positives':>17}{'false negatives':>17}")
+    for lemma, row in islice({row["lemma"]: row for row in errors}.items(), _LEMMAS_SHOWN):
+        print(
+            f"  {one_line(lemma):14}{row['lemma_uses']:8,}"
+            f"{row['lemma_false_positives']:17,}{row['lemma_false_negatives']:17,}"
+        )
+    print(f"Saved {len(errors):,} errors in {path}")
 
 
 def _kappa(found: dict[str, Any]) -> str:

@@ -22,12 +22,25 @@ def stock_parser(command: str) -> argparse.ArgumentParser:
     subparsers = ArgumentParserWithDefaults(prog="allennlp").add_subparsers()
     parser = Subcommand.by_name(command)().add_subparser(subparsers)
     add_include_package(parser)
+    if any(action.dest == "param_path" for action in parser._actions):
+        add_set(parser)
     return parser
 
 
 def add_include_package(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--include-package", action="append", default=[], help="a package of your own parts"
+    )
+
+
+def add_set(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a setting (data=mohx/fold1, epochs=3) or a dotted key "
+        "(train_data_path=mine.csv), with no Jsonnet quoting; may be repeated",
     )
 
 

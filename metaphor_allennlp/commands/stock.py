@@ -35,7 +35,7 @@ def _with_config(command: str, args: argparse.Namespace) -> None:
     """AllenNLP cannot find the shipped configs, and two of its commands ignore --overrides."""
     source = args.param_path
     config = configs.read_config(
-        configs.find_config(source), configs.parse_overrides(args.overrides)
+        configs.find_config(source), configs.parse_overrides(args.overrides, args.set)
     )
     if command == "find-lr":
         trainer = config.get("trainer", {})

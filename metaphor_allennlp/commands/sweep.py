@@ -20,18 +20,19 @@ def main(arguments: list[str]) -> None:
     add = parser.add_argument
     add("configs", nargs="+", metavar="CONFIG", help="Jsonnet configs")
     add("-s", "--serialization-dir", required=True, help="the folder for the trials")
-    add("--grid", default="", help="such as '{\"trainer.optimizer.lr\": [0.001, 0.002]}'")
+    add("--grid", default="", help="such as '{learning_rate: [0.001, 0.002]}'")
     add("--seeds", nargs="+", type=int, default=[None], help="default: each config's own")
     add("--folds", choices=SCHEMES, help="make each trial a cross-validation with these folds")
     add("-o", "--overrides", default="", help="for every trial, as for `allennlp train`")
     add("--scheduler", help="the address of a Dask scheduler (default: run here)")
+    session.add_set(parser)
     session.add_include_package(parser)
     args = parser.parse_args(arguments)
     session.start(args)
 
-    grid = configs.parse_overrides(args.grid, "--grid")
+    grid = configs.parse_overrides(args.grid, option="--grid")
     folds = {"scheme": args.folds} if args.folds else None
-    overrides = configs.parse_overrides(args.overrides)
+    overrides = configs.parse_overrides(args.overrides, args.set)
     trials = sweeps.plan(args.configs, grid, args.seeds, overrides, folds)
     folder = Path(args.serialization_dir).expanduser()
     rows = sweeps.sweep(trials, folder, session.workers(args), _print_trial)
@@ -41,7 +42,7 @@ def main(arguments: list[str]) -> None:
         print("\nBest on dev:")
         _print_trial(max(finished, key=lambda row: row["dev_f1"]))
     print(f"Saved {folder / sweeps.TABLE}")
-    rate_key = next((key for key in grid if key.endswith(".lr")), None)
+    rate_key = next((key for key in grid if key.endswith((".lr", "learning_rate"))), None)
     if rate_key and finished:
         rate_plot.draw(finished, rate_key, folder / _PLOT)
         print(f"Saved {folder / _PLOT}")

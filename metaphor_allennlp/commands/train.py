@@ -10,7 +10,8 @@ from metaphor_allennlp.common.errors import DataUnavailableError, MetaphorError
 from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.engines.model_files import ARCHIVE
 from metaphor_allennlp.evaluation.scores import RATES
-from metaphor_allennlp.experiments import configs, runs
+from metaphor_allennlp.evaluation.systems import PREDICTIONS
+from metaphor_allennlp.experiments import configs, curves, runs
 from metaphor_allennlp.packing.faults import config_faults
 from metaphor_allennlp.training import corrections
 
@@ -31,7 +32,7 @@ def main(arguments: list[str]) -> None:
     session.start(args)
 
     path = configs.find_config(args.param_path)
-    overrides = configs.parse_overrides(args.overrides)
+    overrides = configs.parse_overrides(args.overrides, args.set)
     config = configs.read_config(path, overrides, args.seed)
     note = _fall_back_to_sample(config) if _names_no_data(path, config, overrides) else None
     if args.serialization_dir:
@@ -61,6 +62,7 @@ def _names_no_data(path: Path, config: configs.Config, overrides: configs.Config
     return (
         path.name == _MAIN_JOB
         and path.read_bytes() == (configs.SHIPPED / _MAIN_JOB).read_bytes()
+        and "data" not in overrides
         and all(
             key not in overrides and config.get(key) == f"mohx/fold0/{part}"
             for part, key in configs.DATA_KEYS.items()
@@ -116,5 +118,7 @@ def _summary(metrics: dict[str, Any], folder: Path) -> str:
             lines.append(f"{metrics['data'][part]}: {', '.join(shown)}{count}")
     if corrections.KEY in metrics:
         lines += corrections.summary(metrics[corrections.KEY])
-    lines.append(f"Saved {folder / ARCHIVE} and {folder / runs.METRICS}")
+    others = (runs.METRICS, PREDICTIONS, curves.FIGURE)
+    saved = ", ".join(name for name in others if (folder / name).exists())
+    lines.append(f"Saved {folder / ARCHIVE}, and beside it {saved}")
     return "\n".join([*lines, metrics["note"]] if "note" in metrics else lines)

@@ -28,6 +28,10 @@ def before_import() -> None:
 def after_import() -> None:
     from allennlp.common import cached_transformers, from_params, params, plugins
 
+    from metaphor_allennlp.compat import jsonnet
+
+    params.evaluate_file = jsonnet.evaluate_file
+
     # Importing all of allennlp_models needs pkg_resources and downloads NLTK data.
     plugins.DEFAULT_PLUGINS = ("metaphor_allennlp.plugin",)
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 from allennlp.commands import train
@@ -10,6 +11,7 @@ from allennlp.common import Params, Registrable
 from allennlp.data.data_loaders import multiprocess_data_loader
 from allennlp.data.samplers import bucket_batch_sampler, max_tokens_batch_sampler
 from allennlp.nn import util
+from allennlp.training import util as training_util
 
 
 @contextmanager
@@ -24,6 +26,11 @@ def _replaced(*changes: tuple[Any, str, Any]) -> Iterator[None]:
 def archives_written_by(write: Callable[..., None]) -> AbstractContextManager[None]:
     """AllenNLP's own archive has no format stamp, and a kill can leave half of one."""
     return _replaced((train, "archive_model", write))
+
+
+def evaluation_wrapped_in(wrapper: Callable[..., Any]) -> AbstractContextManager[None]:
+    """AllenNLP keeps no predictions for the test data. `wrapper` gets its `evaluate` first."""
+    return _replaced((training_util, "evaluate", partial(wrapper, training_util.evaluate)))
 
 
 def workers_without_test_data() -> AbstractContextManager[None]:

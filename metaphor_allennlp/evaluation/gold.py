@@ -25,6 +25,11 @@ class Word:
         return self.row.words[self.target.index]
 
 
+def sentence_id(word: Word) -> str:
+    """Name the word's sentence, by its id in the data or else by its number."""
+    return word.row.id or str(word.sentence_number)
+
+
 def read_words(data: str) -> list[Word]:
     return scored_words(read_sentences(data), listed_ids(data))
 

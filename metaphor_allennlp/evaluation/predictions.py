@@ -7,14 +7,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from metaphor_allennlp.common.errors import MetaphorError, error_at
 from metaphor_allennlp.common.storage import FORMAT_VERSIONS, check_format, written_whole
 from metaphor_allennlp.corpora import cells, exchange, formats, rows, shared_task
 from metaphor_allennlp.corpora.sentence import Sentence
+from metaphor_allennlp.evaluation import answers
+from metaphor_allennlp.evaluation.alignment import Alignment, align
 from metaphor_allennlp.evaluation.gold import Word
-from metaphor_allennlp.text.readers.workbooks import read_text_or_sheet
-from metaphor_allennlp.text.table import Row, read_table
+from metaphor_allennlp.text.table import Row, Table, open_table
 
 _ID = {"id", "token_id"}
 _LABEL = (*rows.PREDICTION_NAMES, "label")
@@ -22,18 +24,59 @@ _LABEL = (*rows.PREDICTION_NAMES, "label")
 Key = tuple[str, int | None]  # A sentence without its spaces, and where its one target starts.
 
 
+class Predictions(NamedTuple):
+    """A label for each scored word. `alignment` is for a language model's answers."""
+
+    labels: list[int]
+    alignment: Alignment | None = None
+
+
+def read_predictions(path: Path, words: Sequence[Word]) -> Predictions:
+    """Read any system's predictions for the words."""
+    file = open_table(path)
+    if answers.TAG.match(file.text.lstrip()):  # A first line such as "[[Floods]] of" is not JSON.
+        labels, alignment = align(answers.from_lines(file), words)
+    elif (records := answers.from_records(file)) is not None:
+        labels, alignment = align(records, words)
+    else:
+        try:
+            return Predictions(_exact_labels(file, path, words))
+        except MetaphorError:
+            if _is_structured(file):
+                raise
+            labels, alignment = align(answers.from_lines(file), words)
+            # A text with no tag is taken for answers only if it plainly holds these sentences.
+            misfits = len(alignment.unaligned) + len(alignment.unused_lines)
+            is_tagged = any(map(answers.TAG.search, file.lines))
+            if not is_tagged and misfits >= alignment.sentences / 2:
+                raise
+    if len(alignment.unaligned) == alignment.sentences:
+        raise MetaphorError(f"{path}: none of the answers fits a sentence of the data")
+    return Predictions(labels, alignment)
+
+
 def read_labels(path: Path, words: Sequence[Word]) -> list[int]:
-    """The predicted label of each word. Nothing may be missing, extra or repeated."""
-    text = read_text_or_sheet(path)
-    if (exported := exchange.parse(text, path)) is not None:
+    return read_predictions(path, words).labels
+
+
+def _is_structured(file: Table) -> bool:
+    """Whether the file is in a format whose faults must not pass for text that did not align."""
+    is_export = re.match(r"\s*<\?xml|#FORMAT=|# ?(sent_id|text) =", file.text) is not None
+    return is_export or file.is_json or file.rows(rows.is_header) is not None
+
+
+def _exact_labels(file: Table, path: Path, words: Sequence[Word]) -> list[int]:
+    """Read labels of which none may be missing, extra or repeated."""
+    if (exported := exchange.parse(file.text, path)) is not None:
         return _by_sentence(exported, words, path)
-    if (records := formats.json_rows(text, path)) is not None:
+    if file.is_json:
+        records = file.rows(bool) or []
         if all(_has_ids(record) for _, record in records):
             return _by_id(records, words, path)
         return _by_sentence(_from_json(records, path), words, path)
-    if (table := _id_table(text, path)) is not None:
+    if (table := _id_table(file)) is not None:
         return _by_id(table, words, path)
-    return _by_sentence(formats.parse_text(text, path, predicted=True), words, path)
+    return _by_sentence(formats.parse_table(file, path, predicted=True), words, path)
 
 
 def write_labels(path: Path, words: Sequence[Word], labels: Sequence[int]) -> None:
@@ -50,10 +93,11 @@ def _has_ids(names: Iterable[str]) -> bool:
     return bool(names & _ID and names & set(_LABEL)) and not has_words
 
 
-def _id_table(text: str, path: Path) -> list[Row] | None:
-    if not shared_task.is_token_list(text.lstrip(",;\t \n").partition("\n")[0]):
-        return read_table(text, path, _has_ids)
-    lines = (re.findall(r'[^\s,;"]+', line) for line in text.split("\n"))
+def _id_table(file: Table) -> list[Row] | None:
+    first = next((line for each in file.lines if (line := each.lstrip(",;\t "))), "")
+    if not shared_task.is_token_list(first):
+        return file.rows(_has_ids)
+    lines = (re.findall(r'[^\s,;"]+', line) for line in file.lines)
     return [
         (number, {"id": line[0], "label": ",".join(line[1:])})
         for number, line in enumerate(lines, 1)

@@ -156,10 +156,7 @@ def _run_fold(
             write_json_lines(folds.select(rows, numbers, fold, part), path)
             paths[part] = str(path)
         _train_fold(config, paths, run)
-    found = _fold_scores(fold, run)
-    if not (run / fold_predictions.FILE_NAME).exists():
-        fold_predictions.predict(run, fold_predictions.fold_words(rows, numbers)[fold])
-    return found
+    return _fold_scores(fold, run)
 
 
 def _train_fold(config: Config, paths: dict[str, str], run: Path) -> None:

@@ -7,7 +7,7 @@ from allennlp.commands import train as stock
 from allennlp.common import Params
 from allennlp.data import DataLoader
 from allennlp.models import load_archive
-from allennlp.training.util import evaluate, make_vocab_from_params
+from allennlp.training import util
 
 from metaphor_allennlp.common.storage import read_json, write_json
 from metaphor_allennlp.compat import scoped
@@ -17,7 +17,7 @@ def train_model(params: Params, folder: Path, **options: Any) -> None:
     """AllenNLP would score only the first worker's share of the test data, so that is done here."""
     config = params.duplicate()
     if not (folder / "vocabulary").exists():  # AllenNLP expects one when it is told to recover.
-        make_vocab_from_params(params.duplicate(), folder)
+        util.make_vocab_from_params(params.duplicate(), folder)
     with scoped.workers_without_test_data():
         stock.train_model(params, folder, **options)
     test = config.get("test_data_path", None)
@@ -29,5 +29,5 @@ def train_model(params: Params, folder: Path, **options: Any) -> None:
             data_path=test,
         )
         loader.index_with(archive.model.vocab)
-        found = {f"test_{key}": value for key, value in evaluate(archive.model, loader).items()}
+        found = {f"test_{k}": value for k, value in util.evaluate(archive.model, loader).items()}
         write_json(folder / "metrics.json", read_json(folder / "metrics.json") | found)

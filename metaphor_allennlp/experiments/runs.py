@@ -2,9 +2,10 @@
 
 import copy
 import itertools
+import logging
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +18,10 @@ from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import format_stamp, read_json, write_json
 from metaphor_allennlp.compat import scoped
 from metaphor_allennlp.engines.model_files import ARCHIVE
-from metaphor_allennlp.experiments import distributed
+from metaphor_allennlp.experiments import curves, distributed
 from metaphor_allennlp.experiments.configs import DATA_KEYS, Config, pretrained_inputs
 from metaphor_allennlp.experiments.continuing import in_pretrained_shape
+from metaphor_allennlp.experiments.held_out import LabelRecorder
 from metaphor_allennlp.packing.archives import FORMAT_FILE, write_archive
 
 METRICS = "metrics.json"
@@ -107,6 +109,23 @@ def _held(folder: Path) -> Iterator[None]:
             raise
 
 
+@contextmanager
+def _log_closed_after(folder: Path) -> Iterator[None]:
+    """AllenNLP leaves out.log open, and Windows cannot delete or move an open file."""
+    try:
+        yield
+    finally:
+        for logger in (logging.getLogger(), logging.getLogger("tqdm")):
+            files = (each for each in logger.handlers if isinstance(each, logging.FileHandler))
+            for handler in list(files):
+                if Path(handler.baseFilename).parent.resolve() == folder.resolve():
+                    logger.removeHandler(handler)
+                    with suppress(OSError):  # The disk may be full.
+                        handler.close()
+            if not logger.handlers:  # Else Python would print the warnings that follow.
+                logger.addHandler(logging.NullHandler())
+
+
 def _train(
     config: Config, folder: Path, recover: bool, note: str | None = None, **options: Any
 ) -> dict[str, Any]:
@@ -118,18 +137,27 @@ def _train(
         raise MetaphorError(f"{folder}: is not empty; choose another folder")
     if is_finished(folder):
         return read_json(folder / METRICS)
+    recorder = LabelRecorder()
     try:
         write_json(folder / "config.json", config)
         write_json(folder / FORMAT_FILE, format_stamp("model"))
-        with scoped.archives_written_by(write_archive):
+        with (
+            _log_closed_after(folder),
+            scoped.archives_written_by(write_archive),
+            scoped.evaluation_wrapped_in(recorder.evaluate),
+        ):
             train_model = distributed.train_model if "distributed" in config else stock.train_model
             train_model(params, folder, recover=True, **options)
     except Exception:
         if not recover and not any(folder.glob("*.th")):
-            clear(folder)
+            with suppress(OSError):  # It must not hide the cause.
+                clear(folder)
         raise
     if not (folder / ARCHIVE).exists():  # A dry run.
         return {}
+    if test := config.get(DATA_KEYS["test"]):
+        recorder.save(test, folder)
+    curves.save(folder)
     metrics = read_json(folder / METRICS) | format_stamp("model")
     metrics["data"] = {part: config[key] for part, key in DATA_KEYS.items() if config.get(key)}
     metrics["pretrained"] = pretrained_inputs(config)

@@ -1,6 +1,5 @@
 """A grid of overrides and seeds over some configs. Each point of the grid is a trial."""
 
-import csv
 import hashlib
 import json
 from collections.abc import Callable, Sequence
@@ -11,16 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp.common.errors import MetaphorError, describe
-from metaphor_allennlp.common.safe_text import spreadsheet_cell
 from metaphor_allennlp.common.storage import (
     check_format,
     format_stamp,
     read_json,
     write_json,
-    written_whole,
 )
 from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.evaluation.scores import RATES
+from metaphor_allennlp.evaluation.tables import write_table
 from metaphor_allennlp.experiments import configs, runs
 from metaphor_allennlp.experiments.cross_validation import cross_validate
 
@@ -107,15 +105,9 @@ def _run(folder: Path, trial: Trial) -> Row:
 
 def _write_table(path: Path, rows: list[Row]) -> None:
     def cell(value: Any) -> Any:
-        if isinstance(value, str):
-            return spreadsheet_cell(value)
         return json.dumps(value) if isinstance(value, list | dict) else value
 
-    rest = ("seed", *_SCORES, "folder", "error")
-    with written_whole(path) as whole, whole.open("w", encoding="utf-8-sig", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(map(cell, ["config", *rows[0]["settings"], *rest]))
-        for row in rows:
-            table.writerow(
-                map(cell, [row["config"], *row["settings"].values(), *map(row.get, rest)])
-            )
+    settings = list(rows[0]["settings"])
+    rest = [name for name in ("seed", *_SCORES, "folder", "error") if name not in settings]
+    flat = (row | {key: cell(value) for key, value in row["settings"].items()} for row in rows)
+    write_table(path, ["config", *settings, *rest], flat)

@@ -12,8 +12,10 @@ from metaphor_allennlp.common.storage import check_format, read_json
 from metaphor_allennlp.engines import model_files, packed
 from metaphor_allennlp.evaluation.gold import Word
 from metaphor_allennlp.evaluation.predictions import read_labels
+from metaphor_allennlp.experiments import configs
 
 FORMAT = "result"
+PUBLISHED = configs.SHIPPED.parent / "results"  # In the package, or in the checkout.
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,10 @@ def _config_digest(config: Any) -> str:
 
 @dataclass(frozen=True)
 class Results:
+    """The results in `folder`. Those in `published` stand in for seeds that it lacks."""
+
     folder: Path
+    published: Path | None = None
 
     def path(self, run: Run, seed: int) -> Path:
         return self.folder / run.name / f"seed{seed}.json"
@@ -96,8 +101,18 @@ class Results:
 
     def find(self, run: Run) -> dict[int, dict[str, Any]]:
         """The result of each seed that has been run, and scored on all that the run asks for."""
-        found = {seed: self.stored(run, seed) for seed in run.seeds}
+        found = {seed: self._holding(run, seed).stored(run, seed) for seed in run.seeds}
         return {seed: each for seed, each in found.items() if each and run.is_scored_in(each)}
 
     def labels(self, run: Run, data: str, words: list[Word]) -> list[list[int]]:
-        return [read_labels(self.labels_path(run, seed, data), words) for seed in self.find(run)]
+        paths = (self._holding(run, seed).labels_path(run, seed, data) for seed in self.find(run))
+        return [read_labels(path, words) for path in paths]
+
+    def _holding(self, run: Run, seed: int) -> "Results":
+        if self.published is None or self.path(run, seed).exists():
+            return self
+        try:
+            is_published = Results(self.published).stored(run, seed) is not None
+        except MetaphorError:  # The user's own run shares a name with one of ours.
+            return self
+        return Results(self.published) if is_published else self

@@ -17,7 +17,8 @@ from metaphor_allennlp.engines.fast import store
 from metaphor_allennlp.engines.head_decoding import LOGITS, sigmoid
 from metaphor_allennlp.evaluation import bootstrap, predictions, report, scores
 from metaphor_allennlp.evaluation.gold import Word, read_words, scored_words
-from metaphor_allennlp.experiments import configs, cross_validation, fold_predictions, runs
+from metaphor_allennlp.evaluation.systems import PREDICTIONS
+from metaphor_allennlp.experiments import configs, cross_validation, runs
 from metaphor_allennlp.experiments.word_predictions import predict_words
 from metaphor_allennlp.packing import archives
 from metaphor_allennlp.reproduction import value_scores
@@ -89,7 +90,7 @@ def _predicted(
     for data, words in gold.items():
         more: dict[str, Any] = {}
         if predicted is None:
-            labels = predictions.read_labels(folder / fold_predictions.FILE_NAME, words)
+            labels = predictions.read_labels(folder / PREDICTIONS, words)
         elif data in heads:
             labels, more = _labels(_judged_by(archive, outputs, heads[data], words), data, words)
         else:

@@ -129,7 +129,7 @@ def _differences(part: Part, runs: dict[str, Run], results: Results) -> str:
         rows.append(
             [
                 row["name"],
-                " and ".join(str(len(found[side]["f1_by_seed"])) for side in "ab"),
+                _seeds(*(len(found[side]["f1_by_seed"]) for side in "ab")),
                 *(f"{100 * found[side]['f1']:.1f}" for side in "ab"),
                 f"{100 * found['difference']:+.1f} ({low:+.1f} to {high:+.1f})",
                 f"{found['t_test']['p']:.3f}" if found["t_test"] else "",
@@ -138,16 +138,20 @@ def _differences(part: Part, runs: dict[str, Run], results: Results) -> str:
     return _markdown(["", "Seeds", "F1 without", "F1 with", "Difference", "t-test's p"], rows)
 
 
+def _seeds(without: int, with_it: int) -> str:
+    return f"{without} each" if without == with_it else f"{without} without, {with_it} with"
+
+
 def _cases(part: Part, runs: dict[str, Run], results: Results) -> str:
     """Counts and single words only: the sentences are the corpus's, and `compare` shows them."""
     if (found := _compared(part, runs, results)) is None:
         return f"The cases: {_NOT_RUN}.\n"
     rows = []
-    for kind in ("mended", "broken"):
+    for kind, verb in (("mended", "corrected"), ("broken", "made wrong")):
         for label, name in enumerate(("literal words", "metaphors")):
             words = Counter(c["word"].lower() for c in found[kind] if c["label"] == label)
             commonest = ", ".join(f"`{word}`" for word, _ in words.most_common(5))
-            rows.append([f"{name} {kind}", f"{words.total():,}", commonest])
+            rows.append([f"{name} {verb}", f"{words.total():,}", commonest])
     return _markdown(["", "Count", "Commonest"], rows)
 
 

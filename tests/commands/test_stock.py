@@ -38,7 +38,7 @@ def test_evaluate_takes_a_batch_size(allennlp, trained):
 
 def test_evaluate_saves_predictions(allennlp, trained):
     assert allennlp("evaluate", trained / "1", VERBS, "--predictions-output-file", "p")[0] == 0
-    assert json.loads(Path("p").read_text())["words"]
+    assert len([json.loads(line)["tags"] for line in Path("p").read_text().splitlines()]) == 12
 
 
 def test_predict_reads_a_compressed_file(allennlp, trained):

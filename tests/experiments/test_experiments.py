@@ -22,10 +22,12 @@ def config(bert, tmp_path):
 def test_the_folds_predictions_score_as_the_folds_did(allennlp, bert, tmp_path, name):
     config = tiny.write_config(tmp_path, name, bert)
     assert allennlp("cross-validate", config, "-s", "cv", "--data", "sample")[0] == 0
-    allennlp("score", "sample/test-folds", "cv/predictions.csv", "--output-file", "scores.json")
+    allennlp("score", "cv", "--output-file", "scores.json")
     metrics, pooled = read_json(Path("cv/metrics.json")), read_json(Path("scores.json"))
     assert pooled["accuracy"] == pytest.approx(metrics["accuracy"])
     assert sum(part["count"] for part in metrics["by_seen"].values()) == pooled["count"] == 400
+    allennlp("score", "sample/fold3/test", "cv/fold3/predictions.csv", "--output-file", "3.json")
+    assert read_json(Path("3.json"))["accuracy"] == metrics["folds"][3]["accuracy"]
 
 
 def test_repeated_lemma_folds_test_only_unseen_verbs(allennlp, config):
@@ -40,6 +42,9 @@ def test_repeated_lemma_folds_test_only_unseen_verbs(allennlp, config):
     assert (metrics["f1"], metrics["f1_lowest"]) == pytest.approx((sum(f1s) / 2, min(f1s)))
     assert [list(repeat["by_seen"]) for repeat in metrics["repeats"]] == [["unseen"]] * 2
     assert "is not empty" in allennlp(*arguments)[2]
+    assert allennlp("compare", "cv", "cv/repeat0", "--output-file", "compared.json")[0] == 0
+    assert len(read_json(Path("compared.json"))["a"]["f1_by_seed"]) == 2
+    assert allennlp("score", "cv/repeat0/fold1")[0] == 0
 
 
 def test_a_sweep_goes_past_a_failure_and_never_repeats_a_trial(allennlp, config, monkeypatch):

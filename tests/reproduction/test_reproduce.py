@@ -138,3 +138,32 @@ def test_marks_are_carried_to_other_tokens_of_the_same_text(allennlp, table, mon
     assert allennlp("reproduce", table, "--only", "b")[0] == 0
     scores = read_json(Path("results/b/seed13.json"))["scores"]["glued.tsv"]
     assert (scores["count"], scores["precision"], scores["recall"]) == (4, 0.5, 1)
+
+
+def test_published_results_are_shown_outside_a_checkout(allennlp):
+    output = allennlp("reproduce", "regressors")[1]
+    assert "| BERT, layer 0 | 1 | 0.764 |" in output and "To run" not in output
+    assert "not run" in allennlp("reproduce", "regressors", "--results", "mine", "--only")[1]
+    assert not list(Path().iterdir())
+
+
+def test_the_threshold_is_chosen_on_dev_data_alone(allennlp, table, monkeypatch):
+    runs = read_json(Path("runs.json"))
+    runs["b"] |= {"score_on": [DATA, "sample/test"], "threshold_on": DATA}
+    Path("runs.json").write_text(json.dumps(runs))
+    dev = {word.row.words for word in read_words(DATA)}
+
+    def predict_words(_, words):
+        """On dev data only 0.3 divides the classes, and on test data only 0.2."""
+        cuts = (0.3 if word.row.words in dev else 0.2 for word in words)
+        pairs = zip(words, cuts, strict=True)
+        return [{"score": cut + 0.04 * w.target.label - 0.02, "label": 0} for w, cut in pairs]
+
+    monkeypatch.setattr(running, "predict_words", predict_words)
+    monkeypatch.setattr(running, "_probed", lambda _, probes: probes)
+    monkeypatch.setattr(tables, "render", lambda *_: "")
+    assert allennlp("reproduce", table, "--only", "b")[0] == 0
+    result = read_json(Path("results/b/seed13.json"))
+    assert result["threshold"] == {"value": 0.3, "chosen_on": DATA, "f1": 1}
+    assert (result["scores"][DATA]["f1"], result["scores"]["sample/test"]["f1"]) == (1, 0)
+    assert result["scores"][DATA]["at_own_threshold"]["f1"] == 0
