@@ -16,7 +16,7 @@ def evaluate(
     """Return the JSON for `code`. An import is looked for beside its file, then in `folders`."""
 
     def read_import(folder: str, name: str) -> tuple[str, bytes]:
-        for path in (Path(each, name) for each in (folder, *folders)):
+        for path in (each / name for each in (Path(folder), *folders)):
             if path.is_file():
                 return str(path), path.read_bytes().removeprefix(b"\xef\xbb\xbf")
         raise RuntimeError("no such file")

@@ -128,9 +128,9 @@ def _pair(
         if not texts[place].letters:
             continue
         unnumbered = _tagged(_NUMBERING.sub("", answers[place].text))[0]
-        equal = by_letters.get(texts[place].letters) or by_letters.get(unnumbered.letters) or []
-        if (number := next((n for n in equal if n not in paired), None)) is not None:
-            paired[number] = place
+        equal = by_letters[texts[place].letters] or by_letters[unnumbered.letters]
+        if free := [number for number in equal if number not in paired]:
+            paired[free[0]] = place
         elif not equal:
             left.append(place)
     _pair_similar({place: texts[place] for place in left}, sentences, paired)
@@ -185,7 +185,7 @@ def _marked_words(answer: Answer, sentence: _Text, faults: Counter[str]) -> set[
     if (before := text.letters.find(sentence.letters)) >= 0:
         spans = [(text.starts[run] - before, text.starts[run + 1] - before) for run in runs]
         return marked.union(*(sentence.parts_between(*span) for span in spans))
-    carried = {}
+    carried: dict[int, int] = {}
     matcher = SequenceMatcher(None, text.runs, sentence.runs, autojunk=False)
     for _, start, end, first, last in matcher.get_opcodes():
         if end - start == last - first:  # The same words, or others in their places.

@@ -52,8 +52,8 @@ def _is_answer(record: dict[str, Any]) -> bool:
         return True
     if "label" in record:
         return any(TAG.search(str(record.get(key))) for key in _ANSWER_KEYS)
-    texts = (record.get(key) for key in _SENTENCE_KEYS)
-    is_tagged = any(isinstance(text, str) and TAG.search(text) for text in texts)
+    texts = [record[key] for key in _SENTENCE_KEYS if isinstance(record.get(key), str)]
+    is_tagged = any(map(TAG.search, texts))
     return is_tagged or any(key in record for key in _ANSWER_KEYS)
 
 

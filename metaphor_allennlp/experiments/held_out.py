@@ -20,12 +20,12 @@ class LabelRecorder:
         self._labels: dict[tuple[str, ...], dict[int, int]] = {}
 
     def evaluate(self, stock: Callable[..., Any], model: Model, *args: Any, **kwargs: Any) -> Any:
-        if not isinstance(model, KeepsScores):
-            return stock(model, *args, **kwargs)
         with model.register_forward_hook(self._record):
             return stock(model, *args, **kwargs)
 
-    def _record(self, _model: Model, _inputs: Any, output: dict[str, Any]) -> None:
+    def _record(self, model: Model, _inputs: Any, output: dict[str, Any]) -> None:
+        if not isinstance(model, KeepsScores):
+            return
         for row, metadata in enumerate(output.get("metadata", ())):
             labels = self._labels.setdefault(tuple(metadata["words"]), {})
             if "target_index" in output:
