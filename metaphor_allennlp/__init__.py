@@ -5,8 +5,9 @@ Importing this package makes `allennlp` importable, and costs nothing until that
 """
 
 from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from metaphor_allennlp import compat as _compat
 from metaphor_allennlp.common.errors import MetaphorError, MetaphorWarning
@@ -16,6 +17,9 @@ from metaphor_allennlp.text.documents import Document, read_documents
 
 if TYPE_CHECKING:
     from metaphor_allennlp.detection.detector import Detector
+    from metaphor_allennlp.evaluation.export import read_data
+    from metaphor_allennlp.study.results import Study
+    from metaphor_allennlp.study.running import run_study, update_study
 
 __version__ = "0.3.0"
 __all__ = [
@@ -25,12 +29,29 @@ __all__ = [
     "MarkedWord",
     "MetaphorError",
     "MetaphorWarning",
+    "Study",
     "__version__",
     "load",
+    "read_data",
     "read_documents",
+    "run_study",
+    "update_study",
 ]
+# These are imported on first use, so that importing the package stays quick.
+_MODULES = {
+    "Study": "study.results",
+    "read_data": "evaluation.export",
+    "run_study": "study.running",
+    "update_study": "study.running",
+}
 
 _compat.install()
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 def load(
@@ -46,8 +67,9 @@ def load(
     min_novelty: float | None = None,
     language: str | None = None,
     scheme: str | None = None,
+    lexicon: str | Path | None = None,
 ) -> "Detector":
-    """A detector to call on a text, or to give many. The options are `detect`'s."""
+    """Load a model as a detector, to call on a text. The options are those of `allennlp detect`."""
     from metaphor_allennlp import loading
 
     source = loading.Source(model, None if encoder is None else str(encoder), device, precision)
@@ -60,4 +82,5 @@ def load(
         pretokenized=pretokenized,
         language=language,
         scheme=scheme,
+        lexicon=lexicon,
     )

@@ -24,6 +24,7 @@ from metaphor_allennlp.engines.fast import backend, store
 from metaphor_allennlp.engines.fast.architecture import is_contrast_tagger
 from metaphor_allennlp.engines.fast.backend import FastPathError
 from metaphor_allennlp.engines.protocol import Columns, Engine
+from metaphor_allennlp.lexicons.sources import load_lexicon
 
 if TYPE_CHECKING:
     from metaphor_allennlp.packing.engine import TorchEngine
@@ -48,8 +49,10 @@ def detector(
     pretokenized: bool,
     language: str | None,
     scheme: str | None,
+    lexicon: str | Path | None = None,
     workers: Workers | None = None,
 ) -> Detector:
+    sources = None if lexicon is None else load_lexicon(lexicon)
     tags = None if pos is None else parse_tags(pos)
     engine = LoadedModel(source, workers.prepare if workers else None)
     return Detector(
@@ -61,6 +64,7 @@ def detector(
         language=language,
         scheme=scheme,
         model=identity(source.model),
+        lexicon=sources,
     )
 
 

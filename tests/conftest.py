@@ -16,6 +16,7 @@ from metaphor_allennlp.experiments import runs
 def isolated_from_the_user(tmp_path_factory):
     os.environ["METAPHOR_OFFLINE"] = "1"
     os.environ["METAPHOR_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
     os.environ.pop("ALLENNLP_DEBUG", None)
     session.start(Namespace(include_package=[]))  # Else the first tests would log to the screen.
 

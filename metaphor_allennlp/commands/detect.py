@@ -10,7 +10,8 @@ from metaphor_allennlp.commands import marking, outputs
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import refuse_to_replace
 from metaphor_allennlp.engines import model_files
-from metaphor_allennlp.text.documents import STANDARD_INPUT, Document, files_among, read_documents
+from metaphor_allennlp.text.documents import Document, read_documents
+from metaphor_allennlp.text.folders import STANDARD_INPUT, files_among
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -36,8 +37,12 @@ def main(arguments: list[str]) -> None:
     kind = args.format or outputs.format_of(args.output_file)
     output = outputs.Output(args.output_file, kind, args.all_words, args.pretokenized, args.explain)
     files = list(files_among(args.files or [STANDARD_INPUT]))
-    documents = read_documents(*files, encoding=args.encoding, text_column=args.text_column)
-    refuse_to_replace(args.output_file, [*files, *model_files.files_of(args.model)])
+    documents = read_documents(
+        *files, encoding=args.encoding, text_column=args.text_column, by_turn=True
+    )
+    refuse_to_replace(
+        args.output_file, [*files, args.lexicon or "", *model_files.files_of(args.model)]
+    )
     if args.save_text:
         _check_text_files(args.save_text, documents, files, args.output_file)
 

@@ -11,7 +11,7 @@ import warnings
 from typing import Any, NoReturn
 
 from metaphor_allennlp import __version__
-from metaphor_allennlp.common.errors import MetaphorWarning, describe
+from metaphor_allennlp.common.errors import MetaphorWarning, UnreadWarning, describe
 from metaphor_allennlp.compat import console
 
 _OURS = {
@@ -25,7 +25,7 @@ _OURS = {
     "cross-validate": "train and score a config on ten folds",
     "sweep": "train configs over a grid of overrides and seeds",
     "reproduce": "make a table or a figure of either paper",
-    "data": "list, fetch and verify the named data sets",
+    "data": "list, fetch, verify and export the named data sets",
     "build-visibility": "count caption corpora into a visibility table",
     "export-model": "save a one-pass tagger as one small file",
     "export-regressors": "save a run's sensorimotor regressors for other configs to use",
@@ -67,10 +67,12 @@ def main() -> None:
 
 def _show_warning(message: Any, category: type[Warning], *place: Any, **_: Any) -> None:
     ours = issubclass(category, MetaphorWarning)
-    shown = (
-        f"warning: {message}\n" if ours else warnings.formatwarning(message, category, *place[:2])
-    )
-    sys.stderr.write(shown)
+    if not ours:
+        sys.stderr.write(warnings.formatwarning(message, category, *place[:2]))
+        return
+    from tqdm import tqdm  # It keeps the line clear of any progress bar.
+
+    tqdm.write(f"{'error' if category is UnreadWarning else 'warning'}: {message}", sys.stderr)
 
 
 def _dispatch(arguments: list[str]) -> None:

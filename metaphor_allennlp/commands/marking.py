@@ -29,9 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--encoding", help="of the input, such as cp1251 (default: UTF-8, UTF-16 or Windows-1252)")
     add_language_and_scheme(parser)
     add("--threshold", type=float, help="the lowest score that is marked (default: the model's)")
-    add("--min-novelty", type=float, metavar="X", help="mark only metaphors this fresh, -1 to 1")
+    add("--min-novelty", type=float, metavar="X", help="mark only metaphors this novel, -1 to 1")
     add("--pos", help="mark only these parts of speech, such as VERB,NOUN")
     add("--spacy-model", help="a spaCy pipeline for --pos (default: the model's own tags)")
+    add("--lexicon", metavar="FILE", help="a table whose rows replace those of the source lexicon")
     add("--encoder", help="a folder that holds a copy of the model's encoder")
     add("--pretokenized", action="store_true", help="read one sentence a line, split at spaces")
     add("--device", default="cpu", help="cpu, cuda, or a GPU such as cuda:1 (default: cpu)")
@@ -48,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_language_and_scheme(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--language", metavar="CODE", help="of the input, such as es (default: found in each file)")
-    add("--scheme", metavar="NAME", help="what counts as a metaphor, if the model has a choice")
+    add("--scheme", metavar="NAME", help="the annotation scheme, if the model has several")
 
 
 def detector_from(args: argparse.Namespace) -> Detector:
@@ -61,8 +62,13 @@ def detector_from(args: argparse.Namespace) -> Detector:
         pretokenized=args.pretokenized,
         language=args.language,
         scheme=args.scheme,
-        workers=Workers(args.scheduler, partial(_start_allennlp, args)),
+        lexicon=args.lexicon,
+        workers=workers_from(args),
     )
+
+
+def workers_from(args: argparse.Namespace) -> Workers:
+    return Workers(args.scheduler, partial(_start_allennlp, args))
 
 
 def _start_allennlp(args: argparse.Namespace) -> None:

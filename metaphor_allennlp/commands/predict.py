@@ -33,8 +33,8 @@ from metaphor_allennlp.predictors.predictors import (
 )
 from metaphor_allennlp.text.decoding import read_stream, read_text
 from metaphor_allennlp.text.identifying import SAMPLE
+from metaphor_allennlp.text.json_records import json_object
 from metaphor_allennlp.text.languages import Language
-from metaphor_allennlp.text.table import json_object
 
 Records = list[JsonDict | None]  # None stands for a blank line.
 

@@ -34,6 +34,15 @@ class LeftOutWarning(MetaphorWarning):
         return one_line(f"{self.name}: {self.reason}")
 
 
+class UnreadWarning(LeftOutWarning):
+    """A file could not be read. The commands show it as an error, and go on with the others."""
+
+
+def warn_unread(name: str, error: Exception) -> None:
+    reason = describe(error).removeprefix(one_line(name)).lstrip(":, ")
+    warnings.warn(UnreadWarning(name, reason), stacklevel=2)
+
+
 def warn_left_out(name: object, reason: str) -> None:
     warnings.warn(LeftOutWarning(str(name), reason), stacklevel=2)
 

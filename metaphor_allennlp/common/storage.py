@@ -1,9 +1,9 @@
 """Where files are kept, how they are written safely, and the versions of their formats."""
 
+import hashlib
 import json
 import os
 import platform
-import sqlite3
 import uuid
 import zlib
 from collections.abc import Iterable, Iterator
@@ -30,25 +30,15 @@ FORMAT_VERSIONS = {
     "sweep": 1,
     "repeated-cross-validation": 1,
     "result": 2,
-    "study": 1,
-    "marks": 1,
+    "study": 2,
+    "marks": 2,
+    "labels": 1,
 }
 
 
 def cache_folder() -> Path:
     chosen = os.environ.get("METAPHOR_CACHE")
     return Path(chosen or platformdirs.user_cache_dir("metaphor-allennlp")).expanduser()
-
-
-@contextmanager
-def using_cache(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except (sqlite3.Error, OSError) as error:
-        raise MetaphorError(
-            f"{folder}: the cache cannot be used ({error}); delete that folder, "
-            "or set METAPHOR_CACHE to one that can be written to"
-        ) from error
 
 
 @contextmanager
@@ -92,6 +82,14 @@ def refuse_to_replace(output: Path | None, inputs: Iterable[str | Path]) -> None
     for name in inputs:
         if os.path.isfile(path := os.path.expanduser(name)) and output.samefile(path):
             raise MetaphorError(f"{name}: is among the inputs; choose another file for the output")
+
+
+def file_checksum(name: str | Path) -> str | None:
+    """The SHA-256 of a file, or None if there is no such file to read."""
+    if not os.path.isfile(path := os.path.expanduser(name)) or not os.access(path, os.R_OK):
+        return None
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_json(path: Path, content: Any) -> None:

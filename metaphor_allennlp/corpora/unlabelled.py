@@ -21,27 +21,35 @@ def read_unlabelled(text: str, language: Language) -> list[Sentence]:
     """`text` is `brown`, `inaugural`, `state-union`, a file or a folder."""
     name = None if Path(text).expanduser().exists() else text
     if name == "brown":
-        segments = [split_sentence(line, language) for line in _brown()]
+        lines = (line for each in named_texts(name).values() for line in each.split("\n\n"))
+        segments = [split_sentence(line, language) for line in lines]
     elif name in _SPEECHES:
-        speeches = _members(text, r".*\.txt")
+        speeches = named_texts(name).values()
         segments = [each for speech in speeches for each in split_text([speech], language)]
     else:
         segments = [each for d in read_documents(text) for each in split_text(d.text, language)]
     return [Sentence(tuple(each.forms), ()) for each in segments if each.forms]
 
 
-def _members(name: str, pattern: str) -> list[str]:
+def named_texts(name: str) -> dict[str, str]:
+    """The texts of `brown`, `inaugural` or `state-union`, by their names in its archive."""
+    if name != "brown":
+        return _members(name, r".*\.txt")
+    members = _members(name, r"brown/c[a-z]\d\d")
+    return {each: "\n\n".join(_untagged(text)) for each, text in members.items()}
+
+
+def _members(name: str, pattern: str) -> dict[str, str]:
     with (
         zipfile.ZipFile(named.lexicon_path(name)) as archive,
         warnings.catch_warnings(action="ignore", category=MetaphorWarning),  # Not all are UTF-8.
     ):
         chosen = sorted(each for each in archive.namelist() if re.fullmatch(pattern, each))
-        return [decoded(archive.read(each), each) for each in chosen]
+        return {each: decoded(archive.read(each), each) for each in chosen}
 
 
-def _brown() -> Iterator[str]:
-    """A line is a sentence of `word/tag`. Some marks stand twice, and quotes are two characters."""
-    for member in _members("brown", r"brown/c[a-z]\d\d"):
-        for line in member.splitlines():
-            words = " ".join(each.rpartition("/")[0] for each in line.split())
-            yield re.sub(r"([;?!:]) \1", r"\1", re.sub(r"``|''", '"', words))
+def _untagged(text: str) -> Iterator[str]:
+    """Brown has a sentence of `word/tag` on each line. Some marks stand twice, and so do quotes."""
+    for line in filter(str.strip, text.splitlines()):
+        words = " ".join(each.rpartition("/")[0] for each in line.split())
+        yield re.sub(r"([;?!:]) \1", r"\1", re.sub(r"``|''", '"', words))

@@ -13,6 +13,7 @@ from metaphor_allennlp.detection.marker import Marker
 from metaphor_allennlp.detection.selection import Selection
 from metaphor_allennlp.detection.values import value_names
 from metaphor_allennlp.engines.protocol import Columns, Engine
+from metaphor_allennlp.lexicons.sources import SourceLexicon
 from metaphor_allennlp.marks.building import SentenceMarks, document_of, joined
 from metaphor_allennlp.marks.columns import SPAN_LAYERS, column_named
 from metaphor_allennlp.marks.document import DocumentStream, MarkedDocument, Origin
@@ -57,9 +58,10 @@ class Detector:
         language: str | None = None,
         scheme: str | None = None,
         model: Mapping[str, str] | None = None,
+        lexicon: SourceLexicon | None = None,
     ) -> None:
         self._engine, self._workers = engine, workers or Workers()
-        self._marker = Marker(engine.capabilities, scheme, threshold, selection)
+        self._marker = Marker(engine.capabilities, scheme, threshold, selection, lexicon)
         self._split = split_lines if pretokenized else split_text
         self._languages = partial(LanguageChoice, engine.capabilities, language, not pretokenized)
         if given := self._languages().given:

@@ -74,7 +74,7 @@ class LanguageChoice:
 
 def file_of(name: str) -> str:
     """The file from which a document such as `posts.csv#12` came."""
-    return re.sub(r"#\d+$", "", name)
+    return re.sub(r"(\.\w+)#[^/\\]*$", r"\1", name)
 
 
 def languages_of_short_texts(groups: Iterable[Mapping[str, str]]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from metaphor_allennlp.detection.selection import Selection
 from metaphor_allennlp.detection.values import word_values
 from metaphor_allennlp.engines.capabilities import Capabilities
 from metaphor_allennlp.engines.protocol import Columns
+from metaphor_allennlp.lexicons.sources import SourceLexicon
 from metaphor_allennlp.marks.building import SentenceMarks
 from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.segmenting import Segment
@@ -26,6 +27,7 @@ class Marker:
         scheme: str | None = None,
         threshold: float | None = None,
         selection: Selection | None = None,
+        lexicon: SourceLexicon | None = None,
     ) -> None:
         check_threshold(threshold)
         default, *others = schemes = capabilities.schemes
@@ -34,7 +36,7 @@ class Marker:
             raise MetaphorError(f"this model has no scheme {scheme!r}; it has {', '.join(schemes)}")
         self.threshold: float = threshold or schemes[self.scheme]
         self.selection = selection or Selection(capabilities)
-        self._capabilities = capabilities
+        self._capabilities, self._lexicon = capabilities, lexicon
         self._score_columns = {default: "scores"} | {name: f"{name}_scores" for name in others}
         self.score_column = self._score_columns[self.scheme]
 
@@ -54,9 +56,13 @@ class Marker:
         judged = self.selection.judged(segment, language, columns, reached)
         marks = [mark and is_judged for mark, is_judged in zip(reached, judged, strict=True)]
         kept = [s if is_judged else None for s, is_judged in zip(scores, judged, strict=True)]
-        sentence = SentenceMarks(segment.start, segment.text, segment.offsets, kept, marks)
+        sentence = SentenceMarks(
+            segment.start, segment.text, segment.offsets, kept, marks, segment.judged
+        )
         if not with_values:
             return sentence
         others = {k: v for k, v in columns.items() if k not in self._score_columns.values()}
-        values, spans = word_values(segment, language, others, marks, self._capabilities)
+        values, spans = word_values(
+            segment, language, others, marks, self._capabilities, self._lexicon
+        )
         return sentence._replace(values=values, spans=spans)

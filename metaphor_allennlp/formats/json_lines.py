@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from operator import or_
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -15,11 +16,13 @@ from metaphor_allennlp.marks.building import SentenceMarks, document_of
 from metaphor_allennlp.marks.columns import SPAN_LAYERS, column_listed_as, column_named
 from metaphor_allennlp.marks.document import DocumentStream, MarkedDocument, Origin
 from metaphor_allennlp.marks.word_classes import content_words
+from metaphor_allennlp.text import normalising
 from metaphor_allennlp.text.decoding import ending_of, open_bytes, stream_text, whole_lines
 from metaphor_allennlp.text.identifying import language_names
+from metaphor_allennlp.text.json_records import json_object
 from metaphor_allennlp.text.languages import DEFAULT, language_named
 from metaphor_allennlp.text.segmenting import join_words
-from metaphor_allennlp.text.table import json_object
+from metaphor_allennlp.text.sentences import LONGEST_WORD
 
 Record = dict[str, Any]
 
@@ -64,6 +67,9 @@ class JsonLinesWriter(Writer):
                 if sentence.words or self._blank_lines:
                     lists = {key: getattr(sentence, key) for key in MARKS}
                     lists |= value_lists(part, number, self._names)
+                    if document.selection:  # A score of 0 then no longer shows what is no word.
+                        first, end = part.sentence_rows[number : number + 2]
+                        lists["is_word"] = part.is_word[first:end].tolist()
                     self._output.write(json.dumps({"file": document.name, **lists, **about}) + "\n")
 
 
@@ -164,6 +170,7 @@ _OF_A_WORD: dict[str, Callable[[Any], bool]] = {
     "offsets": _is_pair,
     "tags": lambda value: value in (0, 1),
     "scores": _is_share,
+    "is_word": lambda value: value in (0, 1),
 }
 
 
@@ -222,11 +229,27 @@ def _sentence(record: Record, start: int, end: int) -> SentenceMarks:
     values = {
         column_listed_as(key).name: value
         for key, value in record.items()
-        if key not in (*MARKS, *layers) and isinstance(value, list) and len(value) == len(words)
+        if key not in (*_OF_A_WORD, *layers)
+        and isinstance(value, list)
+        and len(value) == len(words)
     }
     if "is_content" not in values and any(values.get("pos", ())):  # From an earlier release.
         language = language_named(record.get("language", DEFAULT))
         forms = join_words(words, language).forms
         values["is_content"] = content_words(forms, values["pos"], language)
     judged = [score if score or tag else None for score, tag in zip(scores, tags, strict=True)]
-    return SentenceMarks(start, text.ljust(end - start), offsets, judged, tags, values, spans)
+    is_word = record.get("is_word") or [score is not None for score in judged]
+    if "selection" not in record:  # From an earlier release, which may have left words unjudged.
+        before = (text[at - start - 1 : at - start] for at, _ in offsets)
+        is_word = list(map(or_, is_word, map(_counts_as_word, words, before)))
+    text = text.ljust(end - start)
+    return SentenceMarks(start, text, offsets, judged, tags, is_word, values, spans)
+
+
+def _counts_as_word(token: str, character_before: str) -> bool:
+    """A footnote mark has no letter, and follows punctuation with no space."""
+    if not normalising.is_word(token) or len(token) > LONGEST_WORD:
+        return False
+    follows_punctuation = character_before != "" and character_before in '.,;:!?)"”’'
+    is_number = token[0].isdecimal() and not follows_punctuation
+    return is_number or any(map(str.isalpha, token))

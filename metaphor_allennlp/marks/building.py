@@ -24,6 +24,7 @@ class SentenceMarks(NamedTuple):
     offsets: Sequence[Sequence[int]] = ()
     scores: Sequence[float | None] = ()
     marks: Sequence[int] = ()
+    is_word: Sequence[bool] = ()
     values: Mapping[str, Sequence[Any]] = {}
     spans: Mapping[str, Sequence[Sequence[int]]] = {}
 
@@ -44,6 +45,7 @@ def document_of(origin: Origin, sentences: Sequence[SentenceMarks]) -> MarkedDoc
         ends=offsets[:, 1],
         scores=np.array([score for each in sentences for score in each.scores], float),
         is_metaphor=np.array([mark for each in sentences for mark in each.marks], bool),
+        is_word=np.array([flag for each in sentences for flag in each.is_word], bool),
         values=values,
         spans=_shifted_spans([each.spans for each in sentences], sizes),
     )
@@ -62,7 +64,7 @@ def joined(origin: Origin, streamed: Iterable[MarkedDocument]) -> MarkedDocument
         ]
         is_array = isinstance(columns[0], np.ndarray)
         values[name] = np.concatenate(columns) if is_array else list(chain.from_iterable(columns))
-    arrays = ("sentence_starts", "starts", "ends", "scores", "is_metaphor")
+    arrays = ("sentence_starts", "starts", "ends", "scores", "is_metaphor", "is_word")
     return MarkedDocument(
         **origin.origin(),
         text="".join(part.text for part in parts),

@@ -10,8 +10,6 @@ import numpy as np
 from metaphor_allennlp.marks.columns import DIMENSIONS, column_named
 from metaphor_allennlp.marks.views import MarkedSentence
 from metaphor_allennlp.marks.word_table import word_table
-from metaphor_allennlp.text.normalising import is_word
-from metaphor_allennlp.text.sentences import LONGEST_WORD
 
 ALL = slice(None)
 
@@ -43,9 +41,10 @@ class MarkedDocument(Origin):
     """A text and its marks. While a long text is streamed, each part of it is one of these.
 
     `starts`, `ends` and `sentence_starts` count characters of the whole document, in which `text`
-    begins at `start`. A token that was not judged scores NaN. `values` has a list for each column,
-    or a (tokens, 11) array for a profile. A layer of `spans` is an (n, 2) array, each row of which
-    has the first token of a span and the one after its last.
+    begins at `start`. A token that was not judged scores NaN. `is_word` is false for punctuation,
+    footnote marks, links and the like. `values` has a list for each column, or a (tokens, 11) array
+    for a profile. A layer of `spans` is an (n, 2) array, each row of which has the first token of a
+    span and the one after its last.
     """
 
     text: str
@@ -55,6 +54,7 @@ class MarkedDocument(Origin):
     ends: np.ndarray
     scores: np.ndarray
     is_metaphor: np.ndarray
+    is_word: np.ndarray
     values: Mapping[str, Any]
     spans: Mapping[str, np.ndarray]
 
@@ -89,16 +89,6 @@ class MarkedDocument(Origin):
     @cached_property
     def sentence_of_row(self) -> np.ndarray:
         return np.repeat(np.arange(len(self.sentence_starts)), np.diff(self.sentence_rows))
-
-    @cached_property
-    def is_word(self) -> np.ndarray:
-        """Flag the tokens that count as words: all but punctuation and footnote marks."""
-        flags = ~np.isnan(self.scores)
-        unjudged = np.flatnonzero(~flags)
-        places = (self.starts[unjudged] - self.start).tolist()
-        tokens = zip(self.words(unjudged), places, strict=True)
-        flags[unjudged] = [_counts_as_word(word, self.text[at - 1 : at]) for word, at in tokens]
-        return flags
 
     def words(self, rows: np.ndarray | slice = ALL) -> list[str]:
         """The tokens, as they were typed."""
@@ -196,11 +186,3 @@ def flat(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 def _profile(numbers: list[float]) -> dict[str, float] | None:
     return None if np.isnan(numbers[0]) else dict(zip(DIMENSIONS, numbers, strict=True))
-
-
-def _counts_as_word(token: str, character_before: str) -> bool:
-    if not is_word(token) or len(token) > LONGEST_WORD:
-        return False
-    follows_punctuation = character_before != "" and character_before in '.,;:!?)"”’'
-    is_number = token[0].isdecimal() and not follows_punctuation
-    return is_number or any(map(str.isalpha, token))

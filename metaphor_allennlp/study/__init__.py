@@ -1,1 +1,1 @@
-"""Compares the metaphors of groups of texts: rates, keyness, and a sample to check."""
+"""Compares the metaphors in groups of texts. `running.py` is the way in."""

@@ -1,58 +1,155 @@
 """The texts of a study, with their words in one run of columns."""
 
-from collections.abc import Sequence
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from metaphor_allennlp.detection.word_table import WordTable, coded
+from metaphor_allennlp.marks.document import MarkedDocument
+from metaphor_allennlp.text.normalising import lookup_key
 
-_ALL = slice(None)
+Coded = tuple[list[Any], np.ndarray]
 
 
 class Corpus:
-    """A word is known by its number, which counts through all the texts. No text is empty."""
+    """Numbers the words through all the texts, without the punctuation. No text is empty.
 
-    def __init__(self, texts: Sequence[WordTable], groups: Sequence[str]) -> None:
+    A unit is a set of texts of one group that is taken as independent of the others, such as one
+    speaker's. Without `units`, each text is one. `checked` lists the words that a person labelled.
+    """
+
+    def __init__(
+        self,
+        texts: Sequence[MarkedDocument],
+        groups: Sequence[str],
+        units: Sequence[Any] | None = None,
+        checked: Iterable[int] = (),
+    ) -> None:
         self.texts = texts
-        self.groups = sorted(set(groups))
+        self.groups = sorted(set(groups), key=natural_order)
         numbers = {name: number for number, name in enumerate(self.groups)}
         self.group_of_text = np.array([numbers[name] for name in groups])
-        self.sizes = np.array([len(text) for text in texts])
+        cells, self.unit_of_text = coded(zip(groups, units or range(len(texts)), strict=True))
+        self.group_of_unit = np.array([numbers[group] for group, _ in cells])
+        self.rows = [np.flatnonzero(text.is_word) for text in texts]  # Of each text's words.
+        self.sizes = np.array([len(rows) for rows in self.rows])
         self.firsts = np.cumsum(self.sizes) - self.sizes
         self.text_of_word = np.repeat(np.arange(len(texts)), self.sizes)
-        self.marked = np.concatenate([text.marked for text in texts])
+        self.marked = self._joined("is_metaphor")
+        self.checked = np.zeros_like(self.marked)
+        self.checked[list(checked)] = True
+        self._coded: dict[str, Coded] = {}
+
+    def _joined(self, name: str) -> np.ndarray:
+        pairs = zip(self.texts, self.rows, strict=True)
+        return np.concatenate([getattr(text, name)[rows] for text, rows in pairs])
 
     @cached_property
-    def stratum_of_word(self) -> np.ndarray:
-        """Each group has one for its unmarked words and then one for its marked words. The words
-        that were not judged come last."""
-        judged = ~np.isnan(np.concatenate([text.scores for text in self.texts]))
-        own = 2 * self.group_of_text[self.text_of_word] + self.marked
-        return np.where(judged, own, 2 * len(self.groups))
+    def judged(self) -> np.ndarray:
+        return ~np.isnan(self._joined("scores"))
 
-    def by_stratum(self, chosen: list[int] | slice = _ALL) -> np.ndarray:
-        """How many of the chosen words each stratum has, as (groups, 2)."""
-        counts = np.bincount(self.stratum_of_word[chosen], minlength=2 * len(self.groups) + 1)
-        return counts[:-1].reshape(-1, 2)
+    @cached_property
+    def is_content(self) -> np.ndarray:
+        values, codes = self.coded("is_content")
+        return np.array(values, bool)[codes]
+
+    @cached_property
+    def group_of_word(self) -> np.ndarray:
+        return self.group_of_text[self.text_of_word]
+
+    @cached_property
+    def units_by_group(self) -> list[np.ndarray]:
+        return split_by(self.group_of_unit, len(self.groups))
+
+    @cached_property
+    def checksums(self) -> list[str]:
+        return [checksum(text) for text in self.texts]
 
     def has(self, name: str) -> bool:
-        return any(name in text.values for text in self.texts)
+        return any(text.has(name) for text in self.texts)
 
     def texts_with(self, name: str) -> np.ndarray:
-        """Whether each text's language has that value. A word's domain may be None by itself."""
-        languages = {text.language for text in self.texts if name in text.values}
+        """Flag the texts whose language has that value, though a text may have no instance."""
+        languages = {text.language for text in self.texts if text.has(name)}
         return np.array([name == "lemma" or text.language in languages for text in self.texts])
 
-    def coded(self, name: str) -> tuple[list[str | None], np.ndarray]:
-        return coded(chain.from_iterable(text.column(name) for text in self.texts))
+    def coded(self, name: str) -> Coded:
+        """The distinct values of a column, and each word's place among them.
+
+        Where a word has no lemma, its spelling stands in.
+        """
+        if name not in self._coded:
+            columns = (
+                lemmas_of(text, rows) if name == "lemma" else text.column(name, rows)
+                for text, rows in zip(self.texts, self.rows, strict=True)
+            )
+            self._coded[name] = coded(chain.from_iterable(columns))
+        return self._coded[name]
+
+    @cached_property
+    def topic_lemmas(self) -> Coded:
+        """As `coded`, for the lemma of the word that each metaphor is about."""
+        pairs = zip(self.texts, self.rows, strict=True)
+        return coded(chain.from_iterable(topic_lemmas_of(text, rows) for text, rows in pairs))
 
     def by_text(self, chosen: np.ndarray) -> np.ndarray:
         """How many of the chosen words each text has."""
         return np.bincount(self.text_of_word[chosen], minlength=len(self.texts))
 
+    def by_unit(self, counts: Any) -> Any:
+        """Add up counts whose last axis is the texts, so that it is the units."""
+        places = (np.arange(len(self.texts)), self.unit_of_text)
+        return counts @ sparse.csr_array((np.ones(len(self.texts)), places))
+
     def locate(self, word: int) -> tuple[int, int]:
-        """The number of its text, and its place there."""
+        """The number of a word's text, and its row there."""
         text = int(self.text_of_word[word])
-        return text, int(word - self.firsts[text])
+        return text, int(self.rows[text][word - self.firsts[text]])
+
+    def word_at(self, text: int, row: int) -> int:
+        """The number of the word in that row, or of the next word if the row is punctuation."""
+        return int(self.firsts[text] + self.rows[text].searchsorted(row))
+
+
+def lemmas_of(text: MarkedDocument, rows: np.ndarray) -> list[str]:
+    lemmas = text.column("lemma", rows)
+    if None not in lemmas:
+        return lemmas
+    return [lemma or lookup_key(word) for lemma, word in zip(lemmas, text.words(rows), strict=True)]
+
+
+def topic_lemmas_of(text: MarkedDocument, rows: np.ndarray) -> list[str | None]:
+    topics = text.rows_pointed_at("topic", rows)
+    lemmas = iter(lemmas_of(text, topics[topics >= 0]))
+    return [next(lemmas).lower() if row >= 0 else None for row in topics.tolist()]
+
+
+def checksum(text: MarkedDocument) -> str:
+    """Hash the words and their places, which are the same in a text and in its saved marks."""
+    rows = np.flatnonzero(text.is_word)
+    content = "\0".join(text.words(rows)) + str(text.starts[rows].tolist())
+    return hashlib.sha256(content.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def coded(values: Iterable[Any]) -> Coded:
+    """The distinct values, in the order in which they come, and each value's place among them."""
+    places: dict[Any, int] = {}
+    codes = np.fromiter((places.setdefault(value, len(places)) for value in values), np.int64)
+    return list(places), codes
+
+
+def split_by(codes: np.ndarray, count: int) -> list[np.ndarray]:
+    """For each code below `count`, the places that have it, in order."""
+    ends = np.cumsum(np.bincount(codes, minlength=count))
+    return np.split(np.argsort(codes, kind="stable"), ends[:-1])
+
+
+def natural_order(name: str) -> tuple[list[Any], str]:
+    """A key that sorts the numbers in a name by their value: week 2 comes before week 10."""
+    parts = re.split(r"([0-9]{1,18})", name.casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)], name

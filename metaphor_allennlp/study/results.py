@@ -1,125 +1,262 @@
-"""Writes a study's folder."""
+"""A study's findings, computed from its materials."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from hashlib import sha256
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from metaphor_allennlp import __version__
+import numpy as np
+
 from metaphor_allennlp.common.errors import MetaphorError, warn
-from metaphor_allennlp.common.storage import (
-    format_stamp,
-    read_json,
-    refuse_to_replace,
-    write_json,
-    written_whole,
+from metaphor_allennlp.marks.document import MarkedDocument
+from metaphor_allennlp.study import cautions
+from metaphor_allennlp.study.coding import sampling
+from metaphor_allennlp.study.coding.decisions import Decision, decision_of
+from metaphor_allennlp.study.coding.matching import WordFinder
+from metaphor_allennlp.study.coding.recoding import Recoder
+from metaphor_allennlp.study.corpus import Corpus, checksum
+from metaphor_allennlp.study.inputs import times, units
+from metaphor_allennlp.study.inputs.materials import Materials
+from metaphor_allennlp.study.labels import CODES, Label
+from metaphor_allennlp.study.names import counted, listed
+from metaphor_allennlp.study.notices import Notices
+from metaphor_allennlp.study.outputs import folder, methods, summary, word_tables
+from metaphor_allennlp.study.statistics import (
+    agreement,
+    correction,
+    keyness,
+    mappings,
+    reference,
+    stretches,
+    trends,
 )
-from metaphor_allennlp.page.builder import write_page
-from metaphor_allennlp.study import correction, csv_files, intervals, keyness, rates
-from metaphor_allennlp.study.findings import Findings
-from metaphor_allennlp.study.inputs import file_checksum
+from metaphor_allennlp.study.statistics.intervals import Row
+from metaphor_allennlp.study.statistics.items import SOURCE, all_items
+from metaphor_allennlp.study.statistics.rates import Rates
 
-PAGE, RECORD = "report.html", "study.json"
-_NEAREST = 6
-_TABLES = ("groups.csv", "rates.csv", "texts.csv", "keyness.csv", "words.csv")
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
-def check_folder(folder: Path, inputs: Sequence[str | Path]) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise MetaphorError(f"{folder}: is a file, and -s needs a folder")
-    for name in (PAGE, RECORD, *_TABLES):
-        refuse_to_replace(folder / name, inputs)
-    folder.mkdir(parents=True, exist_ok=True)
+def model_corpus_of(materials: Materials) -> tuple[Corpus, units.Units, Recoder]:
+    """The corpus as the model marked it, with the codebook applied but nobody's labels."""
+    documents = [text.document for text in materials.texts]
+    groups = [text.group for text in materials.texts]
+    found = units.units_of([each.metadata for each in documents], groups, materials.settings.unit)
+    recode = Recoder(documents, materials.codebook)
+    return Corpus([recode(each, {}) for each in documents], groups, found.of_text), found, recode
 
 
-def write_results(folder: Path, found: Findings, about: dict[str, Any], given: list[Path]) -> str:
-    """Returns the name of the sample's file. `given` has the user's tables."""
-    corpus = found.corpus
-    tables = (
-        found.groups,
-        rates.category_rows(corpus, found.counts),
-        rates.text_rows(corpus, found.counts),
-        found.keyness,
-        csv_files.word_rows(corpus),
-    )
-    for name, rows in zip(_TABLES, tables, strict=True):
-        csv_files.write_rows(folder / name, rows, keyness.COLUMNS * (name == "keyness.csv"))
-    models = list({str(text.model): text.model for text in corpus.texts}.values())
-    with written_whole(folder / PAGE) as whole, whole.open("w", encoding="utf-8") as file:
-        names = " and ".join(f"{m['name']} {m['checksum']}" if m else "(unknown)" for m in models)
-        write_page(file, corpus.texts, names, corpus.texts[0].threshold, _for_page(found))
-    sample = _write_sample(folder, found, given)
-    record = {
-        **format_stamp("study"),
-        "version": __version__,
-        "model": models[0] if len(models) == 1 else None,
-        **about,
-        "methods": {
-            "rate": intervals.METHOD,
-            "keyness": keyness.METHOD,
-            "checked_rate": correction.METHOD,
-        },
-        "sample": sample,
-        "cautions": found.cautions,
-        "groups": found.groups,
-        "texts": [
-            {"file": text.name, "group": corpus.groups[group], "words": len(text)}
-            | {key: getattr(text, key) for key in ("language", "scheme", "threshold")}
-            | ({"model": text.model} if len(models) > 1 else {})
-            for text, group in zip(corpus.texts, corpus.group_of_text, strict=True)
-        ],
-    }
-    write_json(folder / RECORD, record)
-    return str(sample["file"])
+class Study:
+    """What `run_study` found. Each table is an attribute, and a list of rows as dicts.
 
+    The tables are `groups`, `mappings`, `metaphors`, `keyness`, `rates`, `texts`, `trends`,
+    `reference`, `clusters`, `chains`, `agreement`, `disagreements`, `unmatched_labels` and `words`.
+    `warnings` and `left_out` say what to be wary of, and `methods` is a paragraph for a paper.
+    """
 
-def _for_page(found: Findings) -> dict[str, Any]:
-    """`quantiles` has Student's t by the number of texts, of which a filter may leave fewer."""
-    most = max(row["texts"] for row in found.groups)
-    return {
-        "groups": [row | {"name": row["group"]} for row in found.groups],
-        "groupOfText": found.corpus.group_of_text.tolist(),
-        "quantiles": [(t := intervals.quantile(n)) and round(t, 6) for n in range(most + 1)],
-        "key": [row for row in found.keyness if row["significant"] and row["z"] > 0],
-        "nearest": sorted(found.keyness, key=lambda row: -row["z"])[:_NEAREST],
-        "tested": len({(row["kind"], row["item"]) for row in found.keyness}),
-        "sample": found.sample.words,
-        "draw": found.sample.draw,
-        "checked": list(found.checked.labels.items()),
-        "counted": list(found.checked.sampled),
-        "cautions": [f"{each[0].upper()}{each[1:]}." for each in found.cautions],
-    }
+    def __init__(self, materials: Materials, own_labels: Sequence[Label] = ()) -> None:
+        """`own_labels` are those in the study's folder."""
+        self.materials, self.settings = materials, materials.settings
+        self.own_labels = own_labels
+        self.sample_file: Path | None = None  # Where `save` last put the sample.
+        notices = Notices(list(materials.notices.warnings), list(materials.notices.left_out))
+        self.warnings, self.left_out = notices.warnings, notices.left_out
+        with notices.collecting():
+            self.model_corpus, self.units, recode = model_corpus_of(materials)
+            self.finder = WordFinder(self.model_corpus)
+            self.labels = self.finder.match([*materials.labels, *own_labels])
+            self.decisions = {w: decision_of(own) for w, own in self.labels.by_word.items()}
+            self.corpus = self._corrected_corpus(recode)
+            self.categories = self._categories()
+            self.items = all_items(self.corpus, self.categories)
+            self._draw_sample()
+            self._compare_groups()
+            self.times, self.trend_lines = self._trends()
+            self.reference_texts = self._reference_texts(recode)
+            for message in self._cautions():
+                warn(message)
 
+    def _corrected_corpus(self, recode: Recoder) -> Corpus:
+        if not self.decisions:
+            return self.model_corpus
+        by_text: dict[int, dict[int, Decision]] = {}
+        for word, decision in self.decisions.items():
+            text, row = self.model_corpus.locate(word)
+            by_text.setdefault(text, {})[row] = decision
+        texts = list(self.model_corpus.texts)
+        for text, decisions in by_text.items():
+            texts[text] = recode(self.materials.texts[text].document, decisions)
+        groups = [text.group for text in self.materials.texts]
+        checked = [word for word, each in self.decisions.items() if each.label is not None]
+        return Corpus(texts, groups, self.units.of_text, checked)
 
-def _write_sample(folder: Path, found: Findings, given: list[Path]) -> dict[str, Any]:
-    """The user corrects this file in place, so it is replaced only if it is as a run left it."""
-    # Where more is to be checked, what has been need not be done again.
-    labels = {} if {*found.sample.words} <= found.checked.labels.keys() else found.checked.labels
-    content = csv_files.sample_file(found.corpus, found.sample, labels)
-    drawn = {"draw": found.sample.draw, "words": len(found.sample.words)}
-    earlier = _earlier_sample(folder)
-    names = (f"sample-{number}.csv" if number > 1 else "sample.csv" for number in count(1))
-    for name in names:
-        path, own = folder / name, earlier.get("file") == name
-        if not path.exists():
-            break
-        now = file_checksum(path)
-        untouched = now == sha256(content).hexdigest() or own and now == earlier.get("sha256")
-        if untouched and not any(path.samefile(each) for each in given):
-            break
-        if own and drawn.items() <= earlier.items():
-            return earlier
-    if name != "sample.csv":
-        warn(f"{folder / 'sample.csv'}: is kept for your corrections; the new sample is {name}")
-    with written_whole(path) as whole:
-        whole.write_bytes(content)
-    # A file that holds checked labels may be their only copy by the next run.
-    return {"file": name, **drawn, "sha256": None if labels else file_checksum(path)}
+    def _categories(self) -> dict[str, list[str]]:
+        """The codebook's categories, and those in people's labels, each with its values."""
+        declared = self.materials.codebook.categories
+        coded = (name for each in self.decisions.values() for name in each.codes)
+        names = [name for name in chain(declared, coded) if name not in CODES]
+        return {
+            name: list(
+                dict.fromkeys([*declared.get(name, ()), *filter(None, self.corpus.coded(name)[0])])
+            )
+            for name in dict.fromkeys(names)
+        }
 
+    def _draw_sample(self) -> None:
+        """`sampled` are the answered words that make a random sample."""
+        draws = {word: decision.draw for word, decision in self.decisions.items()}
+        version_1 = any(map(sampling.is_version_1, draws.values()))
+        size, seed = self.settings.sample_size, self.settings.seed
+        self.sample = sampling.sample_of(self.model_corpus, size, seed, version_1)
+        self.sampled = sampling.random_part(self.sample, draws)
 
-def _earlier_sample(folder: Path) -> dict[str, Any]:
-    with suppress(MetaphorError, OSError, KeyError, TypeError, ValueError):
-        return dict(read_json(folder / RECORD)["sample"])
-    return {}
+    def sample_of_version_1(self) -> sampling.Sample:
+        """The sample that 0.2 drew, to which labels that its page left in a browser belong."""
+        size, seed = self.settings.sample_size, self.settings.seed
+        return sampling.as_version_1_named_it(
+            sampling.sample_of(self.model_corpus, size, seed, True)
+        )
+
+    def _compare_groups(self) -> None:
+        corpus = self.corpus
+        self._rates = Rates(corpus, self.items)
+        self.groups = list(self._rates.group_rows())
+        if self.sampled or any(decision.draw for decision in self.decisions.values()):
+            answers = {word: self.decisions[word].share for word in sorted(self.sampled)}
+            sizes = [row["words"] for row in self.groups]
+            corrected = correction.checked_rows(self.sample, answers, sizes)
+            for row, more in zip(self.groups, corrected, strict=True):
+                row |= more
+        self.keyness = keyness.keyness_rows(corpus, self.items.values(), self.settings.seed)
+
+    def _trends(self) -> tuple[np.ndarray | None, list[trends.Trend]]:
+        if not (column := self.settings.time):
+            return None, []
+        texts = self.corpus.texts
+        found = times.times_of([t.name for t in texts], [t.metadata for t in texts], column)
+        if undated := [texts[text].name for text in np.flatnonzero(np.isnan(found))]:
+            how_many = counted(len(undated), "text")
+            warn(f"the trends leave out {how_many} with no {column}: {listed(undated)}")
+        if not (lines := trends.trends_of(self.corpus, self.items, found)):
+            warn(f"there is no trend: that needs metaphors in three units ({self.units.name})")
+        return found, lines
+
+    def _reference_texts(self, recode: Recoder) -> list[MarkedDocument]:
+        """A text of the study is no part of its own reference."""
+        own = set(self.corpus.checksums) if self.materials.reference else set()
+        texts = [t.document for t in self.materials.reference if checksum(t.document) not in own]
+        if self.settings.reference and not texts:
+            raise MetaphorError(f"--reference {self.settings.reference}: has no other texts")
+        if texts and len(self.corpus.groups) > reference.MOST_GROUPS:
+            raise MetaphorError(f"--reference takes {reference.MOST_GROUPS} groups at most")
+        return [recode(text, {}) for text in texts]
+
+    def _cautions(self) -> Iterator[str]:
+        corpus = self.corpus
+        yield from cautions.about_the_texts(corpus, self.reference_texts)
+        if not self.reference_texts or len(corpus.groups) > 1:
+            yield from cautions.about_the_groups(corpus, self.units.name)
+        groups = [text.group for text in self.materials.texts]
+        yield from units.nested_columns([t.metadata for t in corpus.texts], groups, self.units)
+        yield from cautions.about_the_codebook(corpus, self.materials.codebook)
+        yield from cautions.about_the_labels(corpus, self.labels, self.decisions, self.sampled)
+        yield from cautions.about_the_corrections(self.groups)
+
+    @cached_property
+    def expression_of_word(self) -> np.ndarray:
+        return mappings.expressions_of(self.corpus)
+
+    @cached_property
+    def mappings(self) -> list[Row]:
+        return list(mappings.mapping_rows(self.corpus, self.items, self.expression_of_word))
+
+    @cached_property
+    def metaphors(self) -> list[Row]:
+        return list(self.rows("metaphors"))
+
+    @cached_property
+    def rates(self) -> list[Row]:
+        return list(self.rows("rates"))
+
+    @cached_property
+    def texts(self) -> list[Row]:
+        return list(self.rows("texts"))
+
+    @cached_property
+    def trends(self) -> list[Row]:
+        return [line.row for line in self.trend_lines]
+
+    @cached_property
+    def reference(self) -> list[Row]:
+        if not (texts := self.reference_texts):
+            return []
+        metadata, unit = [text.metadata for text in texts], self.units.name
+        asked = unit if any(unit in row for row in metadata) else None
+        found = units.units_of(metadata, ["reference"] * len(texts), asked).of_text
+        return list(reference.reference_rows(self.corpus, texts, found, self.settings.seed))
+
+    @cached_property
+    def clusters(self) -> list[Row]:
+        return list(stretches.cluster_rows(self.corpus))
+
+    @cached_property
+    def chains(self) -> list[Row]:
+        return stretches.chain_rows(self.corpus, self.items.get(SOURCE))
+
+    @cached_property
+    def agreement(self) -> list[Row]:
+        return list(agreement.agreement_rows(self.labels.by_word))
+
+    @cached_property
+    def disagreements(self) -> list[Row]:
+        return list(word_tables.disagreement_rows(self))
+
+    @cached_property
+    def unmatched_labels(self) -> list[Row]:
+        return list(word_tables.unmatched_rows(self))
+
+    @cached_property
+    def words(self) -> list[Row]:
+        return list(self.rows("words"))
+
+    @cached_property
+    def methods(self) -> str:
+        return methods.paragraph(self)
+
+    def rows(self, name: str) -> Iterable[Row]:
+        """The rows of a table, by its name. The long ones are made as they are read."""
+        if name not in folder.TABLES:
+            raise MetaphorError(f"there is no table {name!r}; there are {', '.join(folder.TABLES)}")
+        streamed = {
+            "rates": self._rates.category_rows,
+            "texts": self._rates.text_rows,
+            "words": lambda: word_tables.word_rows(self),
+            "metaphors": lambda: word_tables.metaphor_rows(self),
+            "sample": lambda: word_tables.sample_rows(self),
+        }
+        return streamed[name]() if name in streamed else getattr(self, name)
+
+    def to_pandas(self, name: str) -> Any:
+        """A table as a DataFrame. It needs pandas, which this package does not install."""
+        import pandas
+
+        rows = list(self.rows(name))
+        return pandas.DataFrame(rows, columns=None if rows else folder.EMPTY_HEADERS.get(name))
+
+    def figures(self) -> dict[str, "Figure"]:
+        """The matplotlib figures that `save` writes, by name."""
+        from metaphor_allennlp.study.outputs import figures
+
+        return figures.figures_of(self)
+
+    def save(self, folder_name: str | Path) -> None:
+        """Write the tables, the figures, the page and the marks."""
+        self.sample_file = folder.save(self, Path(folder_name).expanduser())
+
+    def __repr__(self) -> str:
+        return "\n".join(summary.lines(self))
+
+    def _repr_html_(self) -> str:
+        return summary.html(self)

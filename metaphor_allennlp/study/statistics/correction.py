@@ -1,4 +1,4 @@
-"""A group's true rate, and the model's precision and recall there, from the checked words.
+"""A group's true rate, and the model's precision and recall there, from the checked sample.
 
 The marked and the unmarked words are two strata, and each is sampled at random. So the estimate
 assumes nothing of the model: a poor one only makes the interval wider.
@@ -9,22 +9,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaphor_allennlp.study import intervals
-from metaphor_allennlp.study.corpus import Corpus
-from metaphor_allennlp.study.intervals import Estimate
-from metaphor_allennlp.study.rates import Row, cells
+from metaphor_allennlp.study.coding.sampling import Sample
+from metaphor_allennlp.study.statistics import intervals
+from metaphor_allennlp.study.statistics.intervals import Estimate, Row, cells
 
 METHOD = (
     "estimate stratified by the model's mark; 95% interval from the beta-binomial distribution of "
     "each stratum's unchecked words, with Jeffreys's prior"
 )
+FEWEST_CHECKED = 3  # In each stratum. Rows that were chosen by sorting may give one or two by luck.
 _DRAWS = 10_000
 
 
 class Stratum(NamedTuple):
     words: int
     checked: int
-    metaphors: int  # Among the checked words.
+    metaphors: float  # Among the checked words. One that is in doubt counts in part.
 
     def totals(self, generator: np.random.Generator) -> np.ndarray:
         """How many metaphors it holds: the estimate, and then many draws."""
@@ -40,8 +40,8 @@ class Corrected(NamedTuple):
 
 
 def corrected(unmarked: Stratum, marked: Stratum, words: int) -> Corrected:
-    """`words` also counts those that were not judged."""
-    if any(stratum.words and not stratum.checked for stratum in (unmarked, marked)):
+    """Estimate the three shares. `words` also counts those that were not judged."""
+    if any(each.checked < min(each.words, FEWEST_CHECKED) for each in (unmarked, marked)):
         return Corrected()
     generator = np.random.default_rng(0)
     missed, found = unmarked.totals(generator), marked.totals(generator)
@@ -61,18 +61,17 @@ def _share(parts: np.ndarray, wholes: np.ndarray | int) -> Estimate:
     return Estimate(value, min(low, value), max(high, value))
 
 
-def checked_rows(corpus: Corpus, labels: Mapping[int, int]) -> Iterator[Row]:
-    """A row for each group. `labels` has the checked words of the random sample, by number."""
-    metaphors = [word for word, label in labels.items() if label]
-    parts = (corpus.by_stratum(), corpus.by_stratum(list(labels)), corpus.by_stratum(metaphors))
-    by_group = np.stack(parts, axis=-1)
-    sizes = np.bincount(corpus.group_of_text, corpus.sizes)
-    found = [
-        corrected(Stratum(*unmarked), Stratum(*marked), size)
-        for (unmarked, marked), size in zip(by_group, sizes, strict=True)
-    ]
-    for number, (rate, precision, recall) in enumerate(found):
-        row = {"checked_words": int(by_group[number, :, 1].sum()), **cells("checked_rate", rate)}
+def checked_rows(sample: Sample, answers: Mapping[int, float], sizes: list[int]) -> Iterator[Row]:
+    """A row for each group, from the answers that are a random sample. `sizes` are in words."""
+    words = np.array(list(answers), int)
+    places, count = sample.stratum_of_word[words], len(sample.strata)
+    checked = np.bincount(places, minlength=count)
+    metaphors = np.bincount(places, np.array(list(answers.values()), float), count)
+    strata = list(map(Stratum, map(len, sample.strata), checked.tolist(), metaphors.tolist()))
+    found = list(map(corrected, strata[::2], strata[1::2], sizes))
+    for group, (rate, precision, recall) in enumerate(found):
+        row: Row = {"checked_words": int(checked[2 * group : 2 * group + 2].sum())}
+        row |= cells("checked_rate", rate)
         if len(found) == 2:
-            row |= cells("checked_difference", intervals.difference(rate, found[1 - number].rate))
-        yield row | cells("precision", precision, 1) | cells("recall", recall, 1)
+            row |= cells("checked_difference", intervals.difference(rate, found[1 - group].rate))
+        yield row | cells("precision", precision, 1, 3) | cells("recall", recall, 1, 3)

@@ -1,0 +1,150 @@
+"""What the reader of a study's findings should be wary of."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from metaphor_allennlp.detection.language_choice import advice_for
+from metaphor_allennlp.marks.document import MarkedDocument
+from metaphor_allennlp.study.coding.codebook import Codebook
+from metaphor_allennlp.study.coding.decisions import Decision
+from metaphor_allennlp.study.coding.matching import Labels
+from metaphor_allennlp.study.corpus import Corpus
+from metaphor_allennlp.study.inputs.units import TEXT
+from metaphor_allennlp.study.names import counted, listed
+from metaphor_allennlp.study.statistics import keyness
+from metaphor_allennlp.study.statistics.intervals import FEWEST_UNITS, Row
+from metaphor_allennlp.study.statistics.rates import ENOUGH_UNITS
+from metaphor_allennlp.text.languages import language_named
+
+_ASPECTS: dict[str, Callable[[MarkedDocument], object]] = {
+    "language": lambda text: text.language,
+    "scheme": lambda text: text.scheme,
+    "model": lambda text: text.model and f"{text.model['name']} {text.model['checksum'][:8]}",
+    "threshold": lambda text: f"{text.threshold:g}",
+}
+_NEEDS = {
+    "lemma": "lemmas, so keyness counts spellings",
+    "pos": "parts of speech, so there are no rates by those or for content words",
+    "domain_family": "source domains, so there are no rates or keyness by those",
+    "target_domain": "topics, so there are no mappings",
+}
+
+
+def about_the_texts(corpus: Corpus, reference: Sequence[MarkedDocument]) -> Iterator[str]:
+    groups = [corpus.groups[group] for group in corpus.group_of_text.tolist()]
+    texts = [*zip(groups, corpus.texts, strict=True), *(("reference", t) for t in reference)]
+    yield from _unknown_languages(texts)
+    for aspect, of in _ASPECTS.items():
+        found: dict[str, Counter[object]] = {name: Counter() for name in corpus.groups}
+        for group, text in texts:
+            found.setdefault(group, Counter())[of(text) or "unknown"] += 1
+        if len(set().union(*found.values())) > 1:
+            shown = [
+                f"{name}: {', '.join(f'{n:,} {value}' for value, n in own.most_common())}"
+                for name, own in found.items()
+            ]
+            yield (
+                f"the texts differ in {aspect} ({listed(shown, '; ')}), so a difference in their "
+                "rates may be the model's; check the sample before you compare them"
+            )
+    copies = Counter(corpus.checksums)
+    pairs = zip(corpus.texts, corpus.checksums, strict=True)
+    if same := [text.name for text, checksum in pairs if copies[checksum] > 1]:
+        yield f"{counted(len(same), 'text')} repeat each other, and all count: {listed(same)}"
+    yield from _missing_values(corpus)
+
+
+def _unknown_languages(texts: list[tuple[str, MarkedDocument]]) -> Iterator[str]:
+    unknown = [(group, text) for group, text in texts if not text.knows_language]
+    for code in sorted({text.language for _, text in unknown}):
+        language, own = language_named(code), [p for p in unknown if p[1].language == code]
+        groups = [f"{n:,} in {name}" for name, n in Counter(g for g, _ in own).most_common()]
+        yield (
+            f"the model does not know {language.name} ({code}), so the marks of "
+            f"{counted(len(own), 'text')} ({listed(groups)}) mean little: "
+            f"{listed([text.name for _, text in own])}; {advice_for(language)}"
+        )
+
+
+def _missing_values(corpus: Corpus) -> Iterator[str]:
+    """A few short texts may have no source or topic just by chance, so those are not blamed."""
+    languages = {text.language for text in corpus.texts}
+    has_metaphors = (corpus.marked & corpus.is_content).sum() >= 20 or not corpus.has("pos")
+    for name, consequence in _NEEDS.items():
+        having = {text.language for text in corpus.texts if text.has(name)}
+        if (without := sorted(languages - having)) and (has_metaphors or name in ("lemma", "pos")):
+            where = f"for texts in {listed(without)}, " if having else ""
+            yield f"{where}the model gave no {consequence}"
+
+
+def about_the_groups(corpus: Corpus, unit: str) -> Iterator[str]:
+    what = "texts" if unit == TEXT else f"values of {unit}"
+    sizes = dict(zip(corpus.groups, map(len, corpus.units_by_group), strict=True))
+    if few := [name for name, size in sizes.items() if size < FEWEST_UNITS]:
+        yield f"too few {what} in {listed(few)}: an interval and keyness need {FEWEST_UNITS}"
+    if len(corpus.groups) == 1:
+        return
+    tested = keyness.tested_groups(corpus)
+    small = len(corpus.groups) - len(tested) - len(few)
+    if small and len(corpus.groups) > keyness.MANY_GROUPS:
+        yield (
+            f"{counted(small, 'group')} of under {keyness.FEWEST_WORDS:,} words are not tested, "
+            "since among so many groups they are too small to show anything"
+        )
+    hopeless = [g for g in tested if not keyness.can_reach_level(corpus, g, len(tested))]
+    if names := [corpus.groups[group] for group in hopeless]:
+        yield f"too few {what} in {listed(names)} for any difference to be significant"
+    few = [corpus.groups[g] for g in tested if g not in hopeless]
+    if few := [name for name in few if sizes[name] < ENOUGH_UNITS]:
+        yield f"few {what} in {listed(few)}: only a great difference can show"
+
+
+def about_the_codebook(corpus: Corpus, codebook: Codebook) -> Iterator[str]:
+    targets = {target.casefold() for target in corpus.coded("target_domain")[0] if target}
+    if unused := sorted(
+        {t for t in codebook.targets.values() if t and t.casefold() not in targets}
+    ):
+        yield f"no metaphor is about any of the words of {listed(unused)}"
+
+
+def about_the_labels(
+    corpus: Corpus, labels: Labels, decisions: dict[int, Decision], sampled: set[int]
+) -> Iterator[str]:
+    if lost := labels.unmatched:
+        yield (
+            f"{counted(len(lost), 'label')} fit no word, since a text is gone or a sentence has "
+            f"changed; unmatched-labels.csv lists them: {listed([repr(e.word) for e, _ in lost])}"
+        )
+    if others := sum(1 for word, each in decisions.items() if each.draw and word not in sampled):
+        yield (
+            f"{counted(others, 'label')} from the sample correct their own words, but are no "
+            "random sample, so the corrected rates do not use them: rows before them were skipped, "
+            "as happens when a sample is sorted, or the texts, groups or marks have changed. Fill "
+            "in the empty rows from the top of the sample, and they will count"
+        )
+    if chosen := sum(
+        1 for word, each in decisions.items() if not each.draw and word not in sampled
+    ):
+        yield (
+            f"{counted(chosen, 'label')} from outside this study's random sample correct their own "
+            "words, but have no part in the corrected rates"
+        )
+    shares = np.bincount(corpus.group_of_word, corpus.checked & corpus.marked) / np.maximum(
+        np.bincount(corpus.group_of_word, corpus.marked), 1
+    )
+    if np.ptp(shares) > 0.25:
+        most, least = (corpus.groups[group] for group in (shares.argmax(), shares.argmin()))
+        yield (
+            f"{shares.max():.0%} of the marks of {most} are checked, and {shares.min():.0%} of "
+            f"those of {least}, so a difference between them may come from the checking"
+        )
+
+
+def about_the_corrections(groups: list[Row]) -> Iterator[str]:
+    if unchecked := [row["group"] for row in groups if row.get("checked_rate", 0) is None]:
+        yield (
+            f"no corrected rate for {listed(unchecked)}: it needs more words from the top of the "
+            "sample, both marked and unmarked"
+        )

@@ -1,0 +1,1 @@
+"""What people add to the marks: labels, codes and a codebook, and the sample that they check."""

@@ -1,0 +1,197 @@
+"""Reads the tables in which people checked words: a sample, the page's labels, or their own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from metaphor_allennlp.common.errors import MetaphorError, error_at, warn
+from metaphor_allennlp.common.storage import file_checksum, read_json
+from metaphor_allennlp.corpora.cells import parse_label, parse_number
+from metaphor_allennlp.marks.columns import COLUMNS
+from metaphor_allennlp.study.coding import sampling
+from metaphor_allennlp.study.coding.codebook import CODE_NAMES, RESERVED, code_of
+from metaphor_allennlp.study.coding.matching import NoSuchWordError, WordFinder
+from metaphor_allennlp.study.coding.recoding import COLUMN_OF_CODE
+from metaphor_allennlp.study.labels import AGREED, EXPRESSION, UNSURE, Label
+from metaphor_allennlp.study.names import counted, listed
+from metaphor_allennlp.study.user_tables import read_rows
+
+WITHDRAWN = "withdrawn"
+VERSION_1_FILES = "version-1"  # The folder to which a study of that version's results are moved.
+
+_NEEDED = ("file", "start", "end", "label")
+_NO_DRAW = "unnamed"  # A table with no such column may still hold the sample.
+_UNSURE = (UNSURE, "?", "not sure", "unclear", "widlii")
+_NOT_CODES = {*RESERVED, *COLUMNS, "", "notes", "comment", "comments"} - CODE_NAMES.keys()
+
+
+def read_checked(paths: Sequence[Path], finder: WordFinder) -> list[Label]:
+    """The labels in these files. A row that names no coder belongs to its file's name."""
+    paths = list({path.resolve(): path for path in paths}.values())
+    stems = Counter(path.stem for path in paths)
+    labels = []
+    for path in paths:
+        coder = path.stem if stems[path.stem] == 1 else str(path)
+        labels += _CheckedFile(path, coder, finder).labels()
+    return labels
+
+
+class _CheckedFile:
+    def __init__(self, path: Path, coder: str, finder: WordFinder) -> None:
+        self._path, self._coder, self._finder = path, coder, finder
+        self._rows = read_rows(path, lambda names: set(_NEEDED) <= set(names), ", ".join(_NEEDED))
+        self._columns = columns = {name for _, row in self._rows for name in row}
+        self._is_by_expression = "marked_words" in columns
+        # Such a table came with the model's labels, and nothing shows which of them were read.
+        self._is_prefilled = "score" in columns and not self._is_by_expression
+        self._has_models_codes = self._is_prefilled or self._is_by_expression
+
+    def labels(self) -> list[Label]:
+        if not any(self._finder.texts_named(str(row.get("file", ""))) for _, row in self._rows):
+            line, row = self._rows[0]
+            raise error_at(self._path, line, f"{row.get('file')!r} is not a text of this study")
+        found: list[Label] = []
+        earlier: dict[tuple[str, int], tuple[int, Label]] = {}
+        agrees_with_model = True
+        for line, row in self._rows:
+            try:
+                for word, label in self._labels_in(row):
+                    found.append(label)
+                    if word is not None:
+                        agrees_with_model &= label.label == self._finder.corpus.marked[word]
+                        first_line, first = earlier.setdefault((label.coder, word), (line, label))
+                        if (first.time, first.label != label.label) == (label.time, True):
+                            raise ValueError(f"line {first_line} gives this word another label")
+            except ValueError as error:
+                raise error_at(self._path, line, str(error)) from error
+        if self._is_version_1_sample(found) and (agrees_with_model or _is_as_written(self._path)):
+            warn(f"{self._path}: every label is still the model's, so it corrects nothing")
+            return []
+        if self._is_prefilled:
+            warn(
+                f"{self._path}: came with the model's labels, so only the "
+                f"{counted(len(found), 'row')} that you changed count, with any that you "
+                "sign in a column `coder`"
+            )
+        elif not found:
+            warn(f"{self._path}: no label has been filled in, so it corrects nothing")
+        return found
+
+    def _is_version_1_sample(self, labels: list[Label]) -> bool:
+        is_sample = "in_context" in self._columns and bool(labels)
+        return is_sample and all(each.draw.startswith(sampling.VERSION_1) for each in labels)
+
+    def _labels_in(self, row: Mapping[str, Any]) -> Iterator[tuple[int | None, Label]]:
+        """The row's label, if it has one, with its word, if that can be found."""
+        answer, codes = _cell(row, "label"), _codes(row)
+        note = " ".join(
+            filter(None, (_cell(row, k) for k in ("note", "notes", "comment", "comments")))
+        )
+        if not (answer or codes):
+            return
+        if len(texts := self._finder.texts_named(_cell(row, "file"))) > 1:
+            names = [self._finder.corpus.texts[text].name for text in texts]
+            raise ValueError(f"{row['file']!r} could be {listed(names)}")
+        coder = _cell(row, "coder") or self._coder
+        label = Label(
+            file=_cell(row, "file"),
+            sentence=str(row.get("sentence") or ""),
+            word=_cell(row, "word"),
+            coder=AGREED if coder.casefold() == AGREED else coder,
+            label=_answer(answer) if answer else 1,  # To code a word is to call it a metaphor.
+            codes=codes,
+            note=note,
+            time=_cell(row, "time"),
+            draw=_cell(row, "draw").lower() if "draw" in self._columns else self._unnamed_draw,
+            **{name: _number(row, name) for name in ("word_start", "occurrence", "start")},  # type: ignore[arg-type]
+        )
+        try:
+            word = self._finder.find(label)
+        except NoSuchWordError:
+            if not self._is_prefilled and (answer or not self._has_models_codes):
+                yield None, label
+            return
+        if self._has_models_codes:
+            label = replace(label, codes=self._changed(codes, word))
+            is_changed = label.codes or label.label != self._finder.corpus.marked[word]
+            is_signed = _cell(row, "coder") if self._is_prefilled else answer
+            if not (is_changed or is_signed):
+                return
+        for each in self._expression_of(word) if self._is_by_expression else [word]:
+            yield each, replace(label, **self._finder.place(each))
+
+    @property
+    def _unnamed_draw(self) -> str:
+        return "" if self._has_models_codes else _NO_DRAW
+
+    def _changed(self, codes: Mapping[str, str], word: int) -> dict[str, str]:
+        """The codes that differ from those which the table came with."""
+        text, row = self._finder.corpus.locate(word)
+        document, rows = self._finder.corpus.texts[text], np.array([row])
+        own = {name: document.column(COLUMN_OF_CODE.get(name, name), rows)[0] for name in codes}
+        if EXPRESSION in own:
+            own[EXPRESSION] = own[EXPRESSION] or document.words(rows)[0]
+        return {
+            k: code
+            for k, code in codes.items()
+            if code.casefold() != code_of(own[k] or "").casefold()
+        }
+
+    def _expression_of(self, word: int) -> list[int]:
+        """The word, and the other marked words of its expression."""
+        corpus = self._finder.corpus
+        text, row = corpus.locate(word)
+        document = corpus.texts[text]
+        if (span := document.span_of_row(EXPRESSION, np.array([row]))[0]) < 0:
+            return [word]
+        rows = range(*document.spans[EXPRESSION][span])
+        return [
+            corpus.word_at(text, each) for each in rows if document.is_metaphor[each] or each == row
+        ]
+
+
+def _cell(row: Mapping[str, Any], name: str) -> str:
+    """The cell's text, without the apostrophe that keeps a spreadsheet from reading a formula."""
+    return re.sub(r"^'(?=[=+@-])", "", "" if row.get(name) is None else str(row[name]).strip())
+
+
+def _codes(row: Mapping[str, Any]) -> dict[str, str]:
+    """Every column that is not one of ours holds codes, whether or not the codebook declares it."""
+    return {
+        CODE_NAMES.get(name, name): code_of(cell)
+        for name, cell in row.items()
+        if cell not in ("", None) and name not in _NOT_CODES and not name.startswith("document_")
+    }
+
+
+def _answer(cell: str) -> int | str | None:
+    if cell.casefold() == WITHDRAWN:
+        return None
+    return UNSURE if cell.casefold() in _UNSURE else parse_label(cell)
+
+
+def _number(row: Mapping[str, Any], name: str) -> int | None:
+    if not (cell := _cell(row, name)):
+        return None
+    in_thousands = re.fullmatch(r"\d{1,3}([,.\s]\d{3})+", cell)
+    if (number := parse_number(re.sub(r"\D", "", cell) if in_thousands else cell, name)) < 0:
+        raise ValueError(f"the {name} cannot be below 0")
+    return number
+
+
+def _is_as_written(sample: Path) -> bool:
+    """Whether the record of the study that wrote this sample shows that it was never changed."""
+    for folder in (sample.parent, sample.parent / VERSION_1_FILES):
+        with suppress(MetaphorError, OSError, LookupError, TypeError):
+            record = read_json(folder / "study.json")
+            if record["format_version"] == 1 and record["sample"]["sha256"] == file_checksum(
+                sample
+            ):
+                return True
+    return False

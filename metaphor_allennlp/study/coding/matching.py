@@ -1,0 +1,134 @@
+"""Finds the word that a label is for, though its text may have been edited since."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from metaphor_allennlp.marks.word_table import on_one_line, places_in_sentences
+from metaphor_allennlp.study.corpus import Corpus
+from metaphor_allennlp.study.labels import Label
+from metaphor_allennlp.study.names import Names
+
+
+class NoSuchWordError(LookupError):
+    """Says why a label fits no word."""
+
+
+@dataclass(frozen=True)
+class Labels:
+    """`by_word` has each coder's latest label for each word. A label that fits no word is among the
+    `unmatched`, with the reason. Withdrawn labels are in neither."""
+
+    by_word: dict[int, dict[str, Label]]
+    unmatched: list[tuple[Label, str]]
+
+    @property
+    def coders(self) -> list[str]:
+        return sorted({coder for own in self.by_word.values() for coder in own})
+
+
+class WordFinder:
+    """Goes from a label to its word's number, and back."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.texts_named = cache(Names([text.name for text in corpus.texts]).find)
+        self._sentences = cache(self._sentences_of)
+
+    def _sentences_of(self, text: int) -> dict[str, list[int]]:
+        document, found = self.corpus.texts[text], defaultdict(list)
+        for number in range(len(document.sentence_starts)):
+            found[on_one_line(document.sentence_text(number))].append(number)
+        return dict(found)
+
+    def place(self, word: int) -> dict[str, Any]:
+        """The fields of a `Label` that name the word."""
+        text, row = self.corpus.locate(word)
+        document, rows = self.corpus.texts[text], np.array([row])
+        (sentence,), (word_start,) = places_in_sentences(document, rows)
+        return {
+            "file": document.name,
+            "sentence": sentence,
+            "word_start": word_start,
+            "word": on_one_line(document.words(rows)[0]),
+            "occurrence": self._sentences(text)[sentence].index(document.sentence_of_row[row]),
+            "start": int(document.starts[row]),
+        }
+
+    def find(self, label: Label) -> int:
+        """Raises NoSuchWordError if the label's text is gone, or its sentence has changed."""
+        texts = self.texts_named(label.file)
+        if len(texts) != 1:
+            several = "several texts have that name"
+            raise NoSuchWordError(several if texts else "its text is not in this study")
+        row = self._by_sentence(texts[0], label)
+        if row is None:
+            row = self._by_offset(texts[0], label)
+        if row is None or not self.corpus.texts[texts[0]].is_word[row]:
+            raise NoSuchWordError("its sentence has changed")
+        return self.corpus.word_at(texts[0], row)
+
+    def _by_sentence(self, text: int, label: Label) -> int | None:
+        document, sentences = self.corpus.texts[text], self._sentences(text)
+        unescaped = label.sentence.removeprefix("'")  # As a table has a sentence like a formula.
+        numbers = sentences.get(label.sentence) or sentences.get(unescaped) or []
+        if label.occurrence is not None:
+            numbers = numbers[label.occurrence : label.occurrence + 1]
+        elif len(numbers) > 1:
+            offset = (label.start or 0) - (label.word_start or 0)
+            numbers = [numbers[np.abs(document.sentence_starts[numbers] - offset).argmin()]]
+        if not numbers:
+            return None
+        rows = np.arange(*document.sentence_rows[numbers[0] : numbers[0] + 2])
+        places = zip(rows.tolist(), places_in_sentences(document, rows)[1], strict=True)
+        row = next((row for row, place in places if place == label.word_start), None)
+        return row if row is not None and self._may_be(label.word, text, row) else None
+
+    def _by_offset(self, text: int, label: Label) -> int | None:
+        """For a row with no sentence, or with one whose accents a spreadsheet has spoiled."""
+        document = self.corpus.texts[text]
+        row = int(document.starts.searchsorted(label.start or 0))
+        if row == len(document.starts) or document.starts[row] != label.start:
+            return None
+        sentence = on_one_line(document.sentence_text(document.sentence_of_row[row]))
+        is_spoiled = not sentence.isascii() and _skeleton(sentence) == _skeleton(label.sentence)
+        has_no_place = not label.sentence or label.word_start is None
+        return row if (has_no_place or is_spoiled) and self._may_be(label.word, text, row) else None
+
+    def _may_be(self, cell: str, text: int, row: int) -> bool:
+        """A spreadsheet rewrites numbers, dates and "true", and may spoil what is not ASCII."""
+        word = self.corpus.texts[text].words(np.array([row]))[0].lower()
+        is_safe = re.fullmatch("[a-z]+", word) and word not in ("true", "false")
+        return not (cell and is_safe) or cell.lower() == word
+
+    def match(self, labels: Iterable[Label]) -> Labels:
+        """A coder's later label replaces the earlier. One with no time is earlier than any."""
+        by_word: dict[int, dict[str, Label]] = defaultdict(dict)
+        unmatched: dict[tuple, tuple[Label, str]] = {}
+        for label in sorted(labels, key=lambda each: each.time):
+            try:
+                word = self.find(label)
+            except NoSuchWordError as error:
+                place = (label.file, label.sentence, label.word_start, label.occurrence)
+                offset = label.start if label.occurrence is None else None
+                unmatched[label.coder, *place, offset] = label, str(error)
+                continue
+            earlier = by_word[word].get(label.coder)
+            # A word that was asked in the sample stays in it, whatever is said of it later.
+            draw = label.draw or (earlier.draw if earlier else "")
+            by_word[word][label.coder] = replace(label, draw=draw)
+        kept = {
+            word: {coder: each for coder, each in own.items() if each.label is not None}
+            for word, own in sorted(by_word.items())
+        }
+        lost = [pair for pair in unmatched.values() if pair[0].label is not None]
+        return Labels({word: own for word, own in kept.items() if own}, lost)
+
+
+def _skeleton(sentence: str) -> str:
+    return re.sub("[^A-Za-z0-9]", "", sentence)

@@ -1,0 +1,130 @@
+"""Puts people's decisions and their codebook in place of what the model said."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from metaphor_allennlp.lexicons.sources import family_names, load_lexicon
+from metaphor_allennlp.marks.columns import column_named
+from metaphor_allennlp.marks.document import MarkedDocument
+from metaphor_allennlp.marks.word_table import on_one_line, places_in_sentences
+from metaphor_allennlp.study.coding.codebook import Codebook
+from metaphor_allennlp.study.coding.decisions import Decision
+from metaphor_allennlp.study.corpus import lemmas_of, topic_lemmas_of
+from metaphor_allennlp.study.labels import EXPRESSION, SOURCE, TARGET
+from metaphor_allennlp.text.normalising import lookup_key
+
+COLUMN_OF_CODE = {SOURCE: "domain_family", TARGET: "target_domain"}
+
+
+def with_marks(text: MarkedDocument, marks: np.ndarray) -> MarkedDocument:
+    """Change the marks. A word that is no longer marked loses the values of a metaphor."""
+    dropped = np.flatnonzero(text.is_metaphor & ~marks).tolist()
+    values = dict(text.values)
+    for name in values if dropped else ():
+        if column_named(name).applies_to != "words":
+            values[name] = list(values[name])
+            for row in dropped:
+                values[name][row] = None
+    running = np.append(0, marks.cumsum())
+    spans = {k: s[running[s[:, 1]] > running[s[:, 0]]] for k, s in text.spans.items()}
+    return replace(text, is_metaphor=marks, values=values, spans=spans)
+
+
+class Recoder:
+    """A code takes the spelling that its value already has: `War` becomes the model's `war`."""
+
+    def __init__(self, texts: Iterable[MarkedDocument], codebook: Codebook) -> None:
+        self._book = codebook
+        targets = {each for text in texts for each in text.values.get("target_domain", ()) if each}
+        known = {SOURCE: family_names(), TARGET: targets} | codebook.categories
+        known[TARGET] = [*known[TARGET], *codebook.targets.values()]
+        self._spellings = {(n, v.casefold()): v for n, values in known.items() for v in values}
+
+    def __call__(self, text: MarkedDocument, decisions: Mapping[int, Decision]) -> MarkedDocument:
+        """Apply the labels, then the codebook, then people's own codes. `decisions` are by row."""
+        if decisions:
+            marks = text.is_metaphor.copy()
+            for row, decision in decisions.items():
+                marks[row] = marks[row] if decision.label is None else decision.label
+            added = np.flatnonzero(marks & ~text.is_metaphor)
+            text = self._with_codes(with_marks(text, marks), _from_lexicon(text, added))
+        codes = self._from_codebook(text)
+        for row, decision in decisions.items():
+            if text.is_metaphor[row]:
+                codes[row] = codes.get(row, {}) | decision.codes
+        return self._with_codes(text, codes) if codes else text
+
+    def _from_codebook(self, text: MarkedDocument) -> dict[int, dict[str, str]]:
+        book, found = self._book, {}
+        if not (book.codes or book.targets):
+            return {}
+        rows = np.flatnonzero(text.is_metaphor)
+        columns = (lemmas_of(text, rows), text.column("pos", rows), topic_lemmas_of(text, rows))
+        topic_forms = (form and lookup_key(form) for form in text.column("topic", rows))
+        for row, lemma, tag, topic, form in zip(rows.tolist(), *columns, topic_forms, strict=True):
+            target = book.targets.get(topic, book.targets.get(form))
+            codes = {} if target is None else {TARGET: target}
+            codes |= book.codes.get(lemma.lower(), {}) | book.codes.get(
+                f"{lemma.lower()} {tag}", {}
+            )
+            if codes:
+                found[row] = codes
+        return found
+
+    def _with_codes(self, text: MarkedDocument, codes: dict[int, dict[str, str]]) -> MarkedDocument:
+        changed: dict[str, list[Any]] = {}
+
+        def put(name: str, row: int, value: str | None) -> None:
+            if name not in changed:
+                changed[name] = text.column(name)
+            changed[name][row] = value
+
+        spans = text.spans.get(EXPRESSION, np.empty((0, 2), int)).tolist()
+        for row, own in codes.items():
+            for name, code in own.items():
+                if name == EXPRESSION:
+                    spans = _with_span(spans, _expression_rows(text, row, code))
+                    continue
+                value = self._spellings.setdefault((name, code.casefold()), code) or None
+                is_new_source = (
+                    name == SOURCE and value != text.column("domain_family", slice(row, row + 1))[0]
+                )
+                if is_new_source and "domain" not in own:
+                    put("domain", row, value and value.upper())
+                put(COLUMN_OF_CODE.get(name, name), row, value)
+        layers = {**text.spans, EXPRESSION: np.array(spans, int).reshape(-1, 2)}
+        return replace(text, values={**text.values, **changed}, spans=layers)
+
+
+def _from_lexicon(text: MarkedDocument, rows: np.ndarray) -> dict[int, dict[str, str]]:
+    """The sources of words that a person has marked, and of which the model said nothing."""
+    if not (len(rows) and text.language == "en" and text.has("domain_family")):
+        return {}
+    found = {}
+    values = (text.column(name, rows) for name in ("is_content", "lemma", "pos"))
+    for row, form, is_content, lemma, tag in zip(
+        rows.tolist(), text.words(rows), *values, strict=True
+    ):
+        for sense in load_lexicon().senses(form, lemma, tag)[:1] if is_content else ():
+            found[row] = {SOURCE: sense.family, "domain": sense.domain or ""}
+            found[row]["basic_meaning"] = sense.basic_meaning or ""
+    return found
+
+
+def _expression_rows(text: MarkedDocument, row: int, words: str) -> list[int]:
+    """The rows of the occurrence of `words` that covers the word, or else the word's own row."""
+    number = text.sentence_of_row[row]
+    rows = np.arange(*text.sentence_rows[number : number + 2])
+    sentences, places = places_in_sentences(text, rows)
+    wanted, own = on_one_line(words).lower(), places[row - rows[0]]
+    for first, place in zip(rows.tolist(), places, strict=True):
+        if place <= own < place + len(wanted) and sentences[0][place:].lower().startswith(wanted):
+            return [first, int(rows[0] + np.searchsorted(places, place + len(wanted)))]
+    return [row, row + 1]
+
+
+def _with_span(spans: list[list[int]], new: list[int]) -> list[list[int]]:
+    return sorted([*(span for span in spans if span[1] <= new[0] or span[0] >= new[1]), new])

@@ -1,0 +1,1 @@
+"""From the paths that a study is given to marked texts, each with its group, unit and time."""

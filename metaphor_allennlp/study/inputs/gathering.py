@@ -1,0 +1,138 @@
+"""Reads a study's inputs, groups them and marks them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from metaphor_allennlp.common.errors import LeftOutWarning, MetaphorError, warn
+from metaphor_allennlp.common.storage import file_checksum
+from metaphor_allennlp.detection.language_choice import UnknownLanguageWarning
+from metaphor_allennlp.marks.document import MarkedDocument
+from metaphor_allennlp.study.coding.codebook import Codebook, read_codebook
+from metaphor_allennlp.study.inputs import metadata, times, units
+from metaphor_allennlp.study.inputs.grouping import groups_of
+from metaphor_allennlp.study.inputs.marking import Marking, read_whole
+from metaphor_allennlp.study.inputs.materials import Materials, Text
+from metaphor_allennlp.study.inputs.sources import Sources, sources_of
+from metaphor_allennlp.study.names import counted, listed
+from metaphor_allennlp.study.notices import Notices
+from metaphor_allennlp.study.settings import Settings
+from metaphor_allennlp.text.documents import Document
+
+Described = TypeVar("Described", Document, MarkedDocument)
+
+
+def gather(
+    paths: Sequence[str], settings: Settings, folder: Path | None, marking: Marking
+) -> Materials:
+    """Whatever can be found wrong without the model is found before the marking, which is slow."""
+    notices, own = Notices(), {path.resolve() for path in (*settings.tables, folder) if path}
+
+    def is_about_own_files(warning: Warning) -> bool:
+        is_passed_over = isinstance(warning, LeftOutWarning) and "sheet" not in warning.reason
+        return is_passed_over and Path(getattr(warning, "name", "")).resolve() in own
+
+    with notices.collecting(ignore=is_about_own_files):
+        for path in settings.tables:
+            path.stat()
+        book = (
+            read_codebook(Path(settings.codebook).expanduser()) if settings.codebook else Codebook()
+        )
+        book = book.with_topics(settings.topics)
+        sources = sources_of(paths, settings, folder)
+        files = _described(sources.files, settings)
+        sources.documents = read_whole(sources.documents)
+        group_of = _grouped(sources, settings, notices, files)
+        reference = _reference(settings, folder)
+    # The study says this for each group, and also when the marks are those of an earlier run.
+    with notices.collecting(ignore=lambda warning: isinstance(warning, UnknownLanguageWarning)):
+        marked = [*sources.marked, *marking(sources.documents, group_of)]
+        texts = [replace(t, group=group_of[t.document.name]) for t in _with_words(marked, notices)]
+        against = [*reference.marked, *marking(reference.documents, {})]
+    if not texts:
+        raise MetaphorError("there is nothing to study: no text with any words could be read")
+    against = [text for text in against if text.document.is_word.any()]
+    _refuse_unlike_selections([*texts, *against])
+    return Materials(settings, texts, against, book, sources.labels, notices, files)
+
+
+def _described(names: Sequence[str], settings: Settings) -> dict[str, Any]:
+    def described(name: str) -> dict[str, Any]:
+        return {"file": name, "sha256": file_checksum(name)}
+
+    tables = {key: getattr(settings, key) for key in ("metadata", "codebook", "lexicon")}
+    return {
+        "inputs": list(map(described, names)),
+        **{key: described(name) for key, name in tables.items() if name},
+        "checked": list(map(described, settings.checked)),
+    }
+
+
+def _grouped(
+    sources: Sources, settings: Settings, notices: Notices, files: dict[str, Any]
+) -> dict[str, str]:
+    """Give the sources their metadata, and drop those with no group. Returns each one's group."""
+    every: list[Any] = [*sources.documents, *(text.document for text in sources.marked)]
+    if not every:
+        return {}
+    names, rows = [each.name for each in every], [each.metadata for each in every]
+    if settings.metadata:
+        wanted = [settings.group_by, settings.unit, settings.time]
+        joined = metadata.join(Path(settings.metadata).expanduser(), names, *filter(None, wanted))
+        rows = [{**own, **cells} for own, cells in zip(rows, joined.cells, strict=True)]
+        files["metadata"] |= joined.about
+    groups = groups_of(names, rows, settings.group_by)
+    units.column_of(rows, settings.unit)
+    if settings.time:
+        times.times_of(names, rows, settings.time)
+    group_of = {name: group for name, group in zip(names, groups, strict=True) if group}
+    ungrouped = [name for name in names if name not in group_of]
+    notices.leave_out("no_group", f"has no {settings.group_by}", ungrouped)
+    row_of = dict(zip(names, rows, strict=True))
+
+    def described(document: Described) -> Described:
+        return replace(document, metadata=row_of[document.name])
+
+    sources.documents = [described(each) for each in sources.documents if each.name in group_of]
+    kept = [text for text in sources.marked if text.document.name in group_of]
+    sources.marked = [replace(text, document=described(text.document)) for text in kept]
+    return group_of
+
+
+def _reference(settings: Settings, folder: Path | None) -> Sources:
+    if not settings.reference:
+        return Sources()
+    is_table = Path(settings.reference).suffix != ""
+    options = settings if is_table else replace(settings, text_column=None)
+    sources = sources_of([settings.reference], options, folder)
+    sources.documents = read_whole(sources.documents)
+    return sources
+
+
+def _with_words(texts: list[Text], notices: Notices) -> list[Text]:
+    if empty := [text.document.name for text in texts if not text.document.is_word.any()]:
+        warn(f"left out {counted(len(empty), 'text')} with no words: {listed(empty)}")
+        notices.leave_out("no_words", "has no words", empty)
+    return [text for text in texts if text.document.is_word.any()]
+
+
+def _refuse_unlike_selections(texts: list[Text]) -> None:
+    """A rate among verbs cannot be set beside a rate among all words."""
+    first = texts[0].document
+    for document in (text.document for text in texts):
+        if document.selection != first.selection:
+            raise MetaphorError(
+                f"{first.name} was marked {_selection(first)}, and {document.name} "
+                f"{_selection(document)}, so their rates cannot be compared; mark all texts alike"
+            )
+
+
+def _selection(document: MarkedDocument) -> str:
+    if "unrecorded" in document.selection:
+        return "with --pos or --min-novelty"
+    options = [
+        f"--{name.replace('_', '-')} {','.join(value) if isinstance(value, list) else value}"
+        for name, value in document.selection.items()
+    ]
+    return f"with {' '.join(options)}" if options else "without --pos or --min-novelty"

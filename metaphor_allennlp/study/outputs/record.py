@@ -1,0 +1,63 @@
+"""study.json: what a study was made from, and how."""
+
+from typing import TYPE_CHECKING, Any
+
+from metaphor_allennlp import __version__
+from metaphor_allennlp.common.storage import format_stamp
+from metaphor_allennlp.study.corpus import Corpus
+from metaphor_allennlp.study.statistics import correction, intervals, keyness, trends
+
+if TYPE_CHECKING:
+    from metaphor_allennlp.study.results import Study
+
+_LEFT_OUT = ("no_group", "no_words", "unread", "not_prose")
+
+
+def models_of(corpus: Corpus) -> list[Any]:
+    return list({str(text.model): text.model for text in corpus.texts}.values())
+
+
+def settings_of(study: "Study") -> dict[str, Any]:
+    """The options, with those that saved marks were made with in place of the defaults."""
+    texts = study.corpus.texts
+    settings = study.settings.to_dict() | dict(texts[0].selection) | {"unit": study.units.name}
+    if len(thresholds := {text.threshold for text in texts}) == 1:
+        settings["threshold"] = thresholds.pop()
+    if len(models := models_of(study.corpus)) == 1 and models[0]:
+        settings["model"] = models[0]["name"]
+    return settings
+
+
+def record_of(study: "Study") -> dict[str, Any]:
+    corpus, models = study.corpus, models_of(study.corpus)
+    return {
+        **format_stamp("study"),
+        "version": __version__,
+        "model": models[0] if len(models) == 1 else None,
+        "settings": settings_of(study),
+        **study.materials.files,
+        "left_out": {
+            **{
+                kind: [e["file"] for e in study.left_out if e["kind"] == kind] for kind in _LEFT_OUT
+            },
+            "reasons": study.left_out,
+        },
+        "independent": study.units.statement,
+        "methods": {
+            "rate": intervals.METHOD,
+            "keyness": keyness.METHOD,
+            "checked_rate": correction.METHOD,
+            "trend": trends.METHOD,
+        },
+        "cautions": study.warnings,
+        "coders": study.labels.coders,
+        "groups": study.groups,
+        "texts": [
+            {"file": text.name, "group": corpus.groups[group], "words": size}
+            | {key: getattr(text, key) for key in ("language", "scheme", "threshold")}
+            | ({"model": text.model} if len(models) > 1 else {})
+            for text, group, size in zip(
+                corpus.texts, corpus.group_of_text.tolist(), corpus.sizes.tolist(), strict=True
+            )
+        ],
+    }

@@ -1,0 +1,187 @@
+"""A study's tables of words and expressions. Each can be checked, and given back to `--checked`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from metaphor_allennlp.formats.tables import metadata_column, rounded_word_table
+from metaphor_allennlp.marks.columns import profile_names
+from metaphor_allennlp.marks.word_table import Table
+from metaphor_allennlp.study.coding.codebook import NONE
+from metaphor_allennlp.study.coding.recoding import COLUMN_OF_CODE
+from metaphor_allennlp.study.corpus import Corpus
+from metaphor_allennlp.study.labels import AGREED, EXPRESSION, SOURCE, TARGET, Label
+from metaphor_allennlp.study.statistics import agreement
+from metaphor_allennlp.study.statistics.intervals import Row
+from metaphor_allennlp.study.statistics.items import mapping_name, specific_marks
+
+if TYPE_CHECKING:
+    from metaphor_allennlp.study.results import Study
+
+_PLACE = ("file", "start", "end", "word")
+_SENTENCE = ("sentence", "word_start")
+_NEAR = 60  # Characters on each side of a word in its context.
+METAPHOR_COLUMNS = (*_PLACE, "label", EXPRESSION, "in_context", TARGET, SOURCE, "mapping")
+
+
+def _rows(table: Table, header: list[str]) -> Iterator[Row]:
+    columns = zip(*(table[name] for name in header), strict=True)
+    return (dict(zip(header, cells, strict=True)) for cells in columns)
+
+
+def _value_names(corpus: Corpus) -> list[str]:
+    """The columns in which any word has a value."""
+    names = dict.fromkeys(name for text in corpus.texts for name in text.values)
+    return [name for name in names if name not in profile_names() and corpus.has(name)]
+
+
+def _by_text(corpus: Corpus, words: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """Split some words, which are in order, into each text's number, words and rows."""
+    edges = [*words.searchsorted(corpus.firsts).tolist(), len(words)]
+    for text, first in enumerate(corpus.firsts.tolist()):
+        if len(own := words[edges[text] : edges[text + 1]]):
+            yield text, own, corpus.rows[text][own - first]
+
+
+def word_rows(study: "Study") -> Iterator[Row]:
+    """Every word that was judged. `label` is a person's where `checked` is 1."""
+    corpus = study.corpus
+    names = [*_value_names(corpus), EXPRESSION]
+    header = [*_PLACE, "label", "score", *names, "checked", "group", *_SENTENCE]
+    for text, words, rows in _by_text(corpus, np.flatnonzero(corpus.judged | corpus.checked)):
+        table = rounded_word_table(corpus.texts[text], rows, names)
+        table["checked"] = corpus.checked[words].astype(int).tolist()
+        table["group"] = [corpus.groups[corpus.group_of_text[text]]] * len(rows)
+        yield from _rows(table, header)
+
+
+def metaphor_rows(study: "Study") -> Iterator[Row]:
+    """A row for each expression, with the values of its main word. `label` is left for a person."""
+    corpus = study.corpus
+    names = _value_names(corpus)
+    others = [name for name in names if name not in COLUMN_OF_CODE.values()]
+    keys = list(dict.fromkeys(key for text in corpus.texts for key in text.metadata))
+    header = [*METAPHOR_COLUMNS, *others, "score", "marked_words", "checked", "group", *_SENTENCE]
+    header += map(metadata_column, keys)
+    main_words, sizes, checked = _main_words(corpus, study.expression_of_word)
+    is_specific = specific_marks(corpus)
+    for text, words, rows in _by_text(corpus, main_words):
+        document = corpus.texts[text]
+        table = rounded_word_table(document, rows, [*names, *COLUMN_OF_CODE.values(), EXPRESSION])
+        table |= {code: table[column] for code, column in COLUMN_OF_CODE.items()}
+        domains = zip(table[TARGET], table[SOURCE], is_specific[words], strict=True)
+        table["mapping"] = [
+            mapping_name(t, s) if t and s and kept else None for t, s, kept in domains
+        ]
+        table[EXPRESSION] = [e or w for e, w in zip(table[EXPRESSION], table["word"], strict=True)]
+        marked = (table[name] for name in (*_SENTENCE, "word", EXPRESSION))
+        table["in_context"] = list(map(_in_context, *marked))
+        table["label"] = [None] * len(rows)
+        table["marked_words"], table["checked"] = sizes[words].tolist(), checked[words].tolist()
+        same = {metadata_column(key): document.metadata.get(key) for key in keys}
+        same["group"] = corpus.groups[corpus.group_of_text[text]]
+        yield from _rows(table | {k: [v] * len(rows) for k, v in same.items()}, header)
+
+
+def _main_words(corpus: Corpus, expressions: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each expression's main word; and for every word, its expression's marks and checked marks.
+
+    The main word is the first with a source and a target, or else the nearest to that.
+    """
+    marks = np.flatnonzero(corpus.marked)
+    rank = corpus.is_content.astype(int)
+    for name, weight in (("domain_family", 4), ("target_domain", 2)):
+        values, codes = corpus.coded(name)
+        rank += weight * (np.array(list(map(bool, values)))[codes] & specific_marks(corpus))
+    ranked = marks[np.lexsort((marks, -rank[marks], expressions[marks]))]
+    main_words = np.sort(ranked[np.unique(expressions[ranked], return_index=True)[1]])
+    sizes, checked = (
+        np.bincount(expressions[chosen], minlength=len(expressions))[expressions]
+        for chosen in (marks, marks[corpus.checked[marks]])
+    )
+    return main_words, sizes, checked
+
+
+def _in_context(sentence: str, word_start: int, word: str, expression: str = "") -> str:
+    """The word, or the expression around it, in double brackets, with some words on each side."""
+    start = sentence.find(expression, max(0, word_start + len(word) - len(expression)))
+    start, shown = (
+        (start, expression) if expression and 0 <= start <= word_start else (word_start, word)
+    )
+    before, after = sentence[:start], sentence[start + len(shown) :]
+    if len(before) > _NEAR:
+        before = "… " + before[-_NEAR:].partition(" ")[2]
+    if len(after) > _NEAR:
+        after = after[:_NEAR].rpartition(" ")[0] + " …"
+    return f"{before}[[{shown}]]{after}"
+
+
+def _rows_to_check(corpus: Corpus, words: list[int]) -> Iterator[Row]:
+    """A row for each word, in the order given, with nothing that shows the model's mark."""
+    found = {}
+    for text, own, rows in _by_text(corpus, np.array(sorted(words), int)):
+        table = rounded_word_table(corpus.texts[text], rows, [])
+        table["label"] = [None] * len(rows)
+        table["in_context"] = list(map(_in_context, *(table[k] for k in (*_SENTENCE, "word"))))
+        table["group"] = [corpus.groups[corpus.group_of_text[text]]] * len(rows)
+        header = [*_PLACE, "label", "in_context", *_SENTENCE, "group"]
+        found |= dict(zip(own.tolist(), _rows(table, header), strict=True))
+    return map(found.__getitem__, words)
+
+
+def sample_rows(study: "Study") -> Iterator[Row]:
+    """The sample, with `label` empty.
+
+    If one person has checked a part of it, their labels are filled in, under their name.
+    """
+    words, by_word, coders = study.sample.words, study.labels.by_word, study.labels.coders
+    is_begun = len(coders) == 1 and 0 < sum(word in by_word for word in words) < len(words)
+    for word, row in zip(words, _rows_to_check(study.corpus, words), strict=True):
+        row["draw"] = study.sample.draw
+        if is_begun:
+            label = by_word.get(word, {}).get(coders[0])
+            row |= {"label": label and label.label, "coder": coders[0]}
+        yield row | dict.fromkeys(study.materials.codebook.categories)
+
+
+def disagreement_rows(study: "Study") -> Iterator[Row]:
+    """The words on which coders differ, and which nobody has settled.
+
+    Whoever fills in a row does so as the coder `agreed`.
+    """
+    by_word = study.labels.by_word
+    variables = agreement.variables_of(by_word)
+    found = {word: _differences(own, variables) for word, own in by_word.items() if len(own) > 1}
+    words = [word for word, differences in found.items() if differences]
+    for word, row in zip(words, _rows_to_check(study.corpus, words), strict=True):
+        row |= dict.fromkeys(variables[1:]) | {"variable": ", ".join(found[word])}
+        row |= {"answers": "; ".join(found[word].values()), "coder": AGREED}
+        yield row | {"draw": study.decisions[word].draw}
+
+
+def _differences(labels: dict[str, Label], variables: list[str]) -> dict[str, str]:
+    agreed, found = labels.get(AGREED), {}
+    for variable in variables:
+        answers = agreement.answers_to(variable, labels)
+        is_settled = agreed and (
+            variable == "label" or variable in agreed.codes or not agreed.label
+        )
+        if len(set(answers.values())) > 1 and not is_settled:
+            shown = (f"{coder} {NONE if said == '' else said}" for coder, said in answers.items())
+            found[variable] = f"{variable}: {', '.join(shown)}"
+    return found
+
+
+def unmatched_rows(study: "Study") -> Iterator[Row]:
+    """The labels that fit no word, whole, so that they can be used if their sentence comes back."""
+    names = dict.fromkeys(name for label, _ in study.labels.unmatched for name in label.codes)
+    for label, reason in study.labels.unmatched:
+        row: dict[str, Any] = label.to_dict()
+        codes = {name: code or NONE for name, code in row.pop("codes").items()}
+        end = None if label.start is None else label.start + len(label.word)
+        yield (
+            {"file": label.file, "start": label.start, "end": end, **row, **names}
+            | codes
+            | {"reason": reason}
+        )

@@ -1,0 +1,77 @@
+"""Runs a study, from its paths to its saved results."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from metaphor_allennlp.common.workers import Workers
+from metaphor_allennlp.engines import model_files
+from metaphor_allennlp.study.coding.checked_files import read_checked
+from metaphor_allennlp.study.coding.matching import WordFinder
+from metaphor_allennlp.study.inputs import store
+from metaphor_allennlp.study.inputs.gathering import gather
+from metaphor_allennlp.study.inputs.marking import Marking, Progress
+from metaphor_allennlp.study.inputs.materials import Materials
+from metaphor_allennlp.study.inputs.sources import stored_materials
+from metaphor_allennlp.study.labels import read_labels
+from metaphor_allennlp.study.outputs.folder import claim
+from metaphor_allennlp.study.results import Study, model_corpus_of
+from metaphor_allennlp.study.settings import PathName, Settings, path_names
+
+
+def run_study(
+    paths: PathName | Iterable[PathName],
+    *,
+    folder: PathName | None = None,
+    device: str = "cpu",
+    scheduler: str | Workers | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Study:
+    """Compare the metaphors in groups of texts. The keywords are the options of `allennlp study`.
+
+    `paths` are files, folders, saved marks, named corpora, or the folders of earlier studies.
+    `topics` is a dict of word lists, and `checked` a file or a list of files. With `folder`, the
+    marks are stored there as they are made, so that a stopped run goes on, and the results are
+    saved there. Without it, nothing is written. `progress` is called with the number of characters
+    that are marked and their total, and may raise to stop the run.
+    """
+    settings = Settings.of(**options)
+    place = None if folder is None else Path(folder).expanduser()
+    workers = scheduler if isinstance(scheduler, Workers) else Workers(scheduler)
+    names = path_names(paths)
+    with ExitStack() as stack:
+        opened = None
+        if place:
+            stack.enter_context(claim(place, [*names, *model_files.files_of(settings.model)]))
+            opened = stack.enter_context(store.opened(place))
+        marking = Marking(settings, opened, device, workers, progress)
+        materials = _with_checked_labels(gather(names, settings, place, marking))
+    return _finished(materials, place)
+
+
+def update_study(folder: PathName, save: bool = True) -> Study:
+    """Compute a saved study again, with the labels that have been added to its folder since.
+
+    It needs neither the model nor the original files.
+    """
+    place = Path(folder).expanduser()
+    return _finished(stored_materials(place), place, save)
+
+
+def _with_checked_labels(materials: Materials) -> Materials:
+    if not materials.settings.checked:
+        return materials
+    paths = [Path(name).expanduser() for name in materials.settings.checked]
+    with materials.notices.collecting():
+        checked = read_checked(paths, WordFinder(model_corpus_of(materials)[0]))
+    return replace(materials, labels=[*materials.labels, *checked])
+
+
+def _finished(materials: Materials, folder: Path | None, save: bool = True) -> Study:
+    study = Study(materials, read_labels(folder) if folder else ())
+    if folder and save:
+        study.save(folder)
+    return study

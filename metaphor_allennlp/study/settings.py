@@ -1,0 +1,98 @@
+"""The options of a study."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.detection.marker import check_threshold
+from metaphor_allennlp.detection.parts_of_speech import parse_tags
+from metaphor_allennlp.study.coding.codebook import split_list
+from metaphor_allennlp.text.folders import expanded
+
+PathName = str | Path
+Topics = Mapping[str, str | Iterable[str]] | Iterable[str] | str
+
+SMALLEST_SAMPLE = 10
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`study`'s options, as study.json records them. docs/study.md describes each."""
+
+    group_by: str | None = None
+    metadata: str | None = None
+    unit: str | None = None
+    time: str | None = None
+    reference: str | None = None
+    topics: Mapping[str, list[str]] = field(default_factory=dict)
+    codebook: str | None = None
+    checked: Sequence[str] = ()
+    sample_size: int = 200
+    seed: int = 13
+    text_column: str | None = None
+    encoding: str | None = None
+    # These decide the marks.
+    model: str = "base"
+    threshold: float | None = None
+    language: str | None = None
+    scheme: str | None = None
+    min_novelty: float | None = None
+    pos: list[str] | None = None
+    spacy_model: str | None = None
+    lexicon: str | None = None
+    pretokenized: bool = False
+    explain: bool = False
+    precision: str = "auto"
+    encoder: str | None = None
+
+    @classmethod
+    def of(cls, **options: Any) -> "Settings":
+        """From keywords as a Python program gives them, with paths and lists in any usual form."""
+        given = {
+            k: str(v) if isinstance(v, Path) else v for k, v in options.items() if v is not None
+        }
+        if "pos" in given:
+            given["pos"] = sorted(parse_tags(given["pos"]))
+        given["checked"] = list(expanded(path_names(given.get("checked", ()))))
+        given["topics"] = _topics(given.pop("topic", ())) | _topics(given.get("topics", ()))
+        settings = cls(**given)
+        check_threshold(settings.threshold)
+        if settings.sample_size < SMALLEST_SAMPLE or settings.seed < 0:
+            raise MetaphorError(
+                f"--sample-size must be {SMALLEST_SAMPLE} or more, and --seed 0 or more"
+            )
+        return settings
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @property
+    def tables(self) -> list[Path]:
+        """The user's own tables, which are no texts and must never be replaced."""
+        names = (self.metadata, self.codebook, self.lexicon, *self.checked)
+        return [Path(name).expanduser() for name in names if name]
+
+
+def path_names(paths: PathName | Iterable[PathName]) -> list[str]:
+    return [str(paths)] if isinstance(paths, str | Path) else list(map(str, paths))
+
+
+def _topics(given: Topics) -> dict[str, list[str]]:
+    """From a dict of word lists, or from texts such as `ECONOMY=economy,trade`."""
+    if isinstance(given, Mapping):
+        pairs = list(given.items())
+    else:
+        pairs = [
+            text.partition("=")[::2] for text in ([given] if isinstance(given, str) else given)
+        ]
+    topics: dict[str, list[str]] = {}
+    for name, words in pairs:
+        listed = split_list(words) if isinstance(words, str) else list(words)
+        if not (name.strip() and listed):
+            raise MetaphorError(
+                f"--topic {name}: needs a name and its words, as in ECONOMY=economy,inflation,trade"
+            )
+        topics.setdefault(name.strip(), []).extend(word for each in listed for word in each.split())
+    return topics

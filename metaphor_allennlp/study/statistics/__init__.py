@@ -1,0 +1,1 @@
+"""Rates, intervals and tests. Each module gives the rows of one or two tables."""

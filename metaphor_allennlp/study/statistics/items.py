@@ -1,0 +1,128 @@
+"""The things that a study counts among the marks: lemmas, domains, mappings and users' codes."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from metaphor_allennlp.corpora.domains import GENERAL_FAMILY
+from metaphor_allennlp.marks.columns import COLUMNS
+from metaphor_allennlp.study.corpus import Coded, Corpus, split_by
+
+SOURCE, TARGET, MAPPING = "domain_family", "target_domain", "mapping"
+
+_COMMONEST = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    """The items of one `kind`. `words` are the marks that count, and `codes` their items.
+
+    `eligible` flags the texts that can have such items: not all values exist in all languages.
+    """
+
+    corpus: Corpus
+    kind: str
+    names: list[str]
+    words: np.ndarray
+    codes: np.ndarray
+    eligible: np.ndarray
+
+    @cached_property
+    def counts(self) -> sparse.csr_array:
+        """The marks, as (items, texts)."""
+        return self.by_text(self.words, self.codes)
+
+    @cached_property
+    def text_sizes(self) -> np.ndarray:
+        return self.corpus.sizes * self.eligible
+
+    def by_text(self, words: np.ndarray, codes: np.ndarray) -> sparse.csr_array:
+        places = (codes, self.corpus.text_of_word[words])
+        shape = (len(self.names), len(self.corpus.texts))
+        return sparse.csr_array((np.ones(len(words)), places), shape=shape)
+
+    @cached_property
+    def marks(self) -> dict[tuple[int, int], np.ndarray]:
+        """The marks of each group and item that has any."""
+        cells = self.corpus.group_of_word[self.words] * len(self.names) + self.codes
+        found, places = np.unique(cells, return_inverse=True)
+        parts = split_by(places, len(found))
+        return {
+            divmod(cell, len(self.names)): self.words[part]
+            for cell, part in zip(found.tolist(), parts, strict=False)
+        }
+
+    def marks_of(self, group: int, item: int) -> np.ndarray:
+        return self.marks.get((group, item), self.words[:0])
+
+
+def all_items(corpus: Corpus, categories: Iterable[str] = ()) -> dict[str, Items]:
+    """Every kind of item of which the corpus has any."""
+    declared = [name for name, column in COLUMNS.items() if column.keyness]
+    found = {name: items_of(corpus, name) for name in [*declared, SOURCE, TARGET, *categories]}
+    found[MAPPING] = _mappings(found[TARGET], found[SOURCE])
+    return {kind: items for kind, items in found.items() if items.names}
+
+
+def items_of(corpus: Corpus, name: str) -> Items:
+    values, codes = corpus.coded(name)
+    counted = specific_marks(corpus) if name in ("domain", SOURCE, TARGET) else corpus.marked
+    words = np.flatnonzero(counted & np.array([bool(value) for value in values])[codes])
+    present, own_codes = np.unique(codes[words], return_inverse=True)
+    names = [str(values[code]) for code in present.tolist()]
+    return Items(corpus, name, names, words, own_codes, corpus.texts_with(name))
+
+
+def specific_marks(corpus: Corpus) -> np.ndarray:
+    """Flag the marks that findings on domains count: all but those of light words like "make"."""
+    families, codes = corpus.coded(SOURCE)
+    return corpus.marked & np.array([family != GENERAL_FAMILY for family in families])[codes]
+
+
+def _mappings(targets: Items, sources: Items) -> Items:
+    words, of_target, of_source = np.intersect1d(targets.words, sources.words, True, True)
+    pairs = np.column_stack([targets.codes[of_target], sources.codes[of_source]])
+    present, codes = np.unique(pairs, axis=0, return_inverse=True)
+    names = [mapping_name(targets.names[t], sources.names[s]) for t, s in present.tolist()]
+    eligible = targets.eligible & sources.eligible
+    return Items(targets.corpus, MAPPING, names, words, codes.ravel(), eligible)
+
+
+def mapping_name(target: str, source: str) -> str:
+    return f"{target.upper()} IS {source.upper()}"
+
+
+def commonest(column: Coded, words: np.ndarray) -> str:
+    """The commonest values among some words, as in `attack (12), fight (7)`."""
+    values, codes = column
+    return with_counts(values[code] for code in codes[words].tolist())
+
+
+def with_counts(values: Iterable[str | None]) -> str:
+    counts = Counter(filter(None, values)).most_common(_COMMONEST)
+    return ", ".join(f"{value} ({count})" for value, count in counts)
+
+
+def shares_without(corpus: Corpus, items: Items | None) -> Sequence[float | None]:
+    """For each group, the share of its content-word metaphors that have no item of this kind."""
+    without = corpus.marked & corpus.is_content
+    totals = np.bincount(corpus.group_of_word[without], minlength=len(corpus.groups))
+    if items:
+        without[items.words] = False
+    missing = np.bincount(corpus.group_of_word[without], minlength=len(corpus.groups))
+    pairs = zip(missing.tolist(), totals.tolist(), strict=True)
+    return [round(part / whole, 3) if whole else None for part, whole in pairs]
+
+
+def dispersion(counts: np.ndarray, shares: np.ndarray) -> float | None:
+    """Gries's DP, from the counts in the texts that have an item and those texts' share of words.
+
+    DP is half the sum of the absolute differences, and so the sum of those above 0.
+    """
+    if not (total := counts.sum()):
+        return None
+    return round(float(np.maximum(counts / total - shares, 0).sum()), 3)

@@ -1,0 +1,79 @@
+"""The table of mappings: how often each group speaks of each target in terms of each source."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+import numpy as np
+
+from metaphor_allennlp.study.corpus import Corpus
+from metaphor_allennlp.study.statistics import intervals
+from metaphor_allennlp.study.statistics.intervals import Row, cells
+from metaphor_allennlp.study.statistics.items import (
+    MAPPING,
+    SOURCE,
+    TARGET,
+    Items,
+    commonest,
+    dispersion,
+    shares_without,
+)
+
+COLUMNS = (
+    *("group", "target", "source", "mapping", "metaphors", "expressions", "rate", "rate_low"),
+    *("rate_high", "lemmas", "topics", "texts_with", "units_with", "dispersion"),
+    *("checked_metaphors", "share_with_none"),
+)
+
+
+def mapping_rows(
+    corpus: Corpus, kinds: Mapping[str, Items], expression_of_word: np.ndarray
+) -> Iterator[Row]:
+    """A row for each mapping that a group uses, from its commonest to its rarest."""
+    if (mappings := kinds.get(MAPPING)) is None:
+        return
+    without = shares_without(corpus, mappings)
+    unit_sizes = corpus.by_unit(mappings.text_sizes)
+    by_unit = corpus.by_unit(mappings.counts).tocsc()
+    for group, found in groupby(mappings.marks, lambda cell: cell[0]):
+        items, units = [item for _, item in found], corpus.units_by_group[group]
+        counts = by_unit[:, units].toarray()[items]
+        rates, size = intervals.rates(counts, unit_sizes[units]), unit_sizes[units].sum()
+        rows = []
+        for item, own, rate in zip(items, counts, rates, strict=True):
+            marks = mappings.marks_of(group, item)
+            texts, in_texts = np.unique(corpus.text_of_word[marks], return_counts=True)
+            rows.append(
+                {
+                    "group": corpus.groups[group],
+                    "target": _value(corpus, TARGET, marks[0]),
+                    "source": _value(corpus, SOURCE, marks[0]),
+                    "mapping": mappings.names[item],
+                    "metaphors": len(marks),
+                    "expressions": len(set(expression_of_word[marks].tolist())),
+                    **cells("rate", rate, digits=3),
+                    "lemmas": commonest(corpus.coded("lemma"), marks),
+                    "topics": commonest(corpus.topic_lemmas, marks),
+                    "texts_with": len(texts),
+                    "units_with": int(np.count_nonzero(own)),
+                    "dispersion": dispersion(in_texts, corpus.sizes[texts] / size),
+                    "checked_metaphors": int(corpus.checked[marks].sum()),
+                    "share_with_none": without[group],
+                }
+            )
+        yield from sorted(rows, key=lambda row: (-row["metaphors"], row["mapping"]))
+
+
+def _value(corpus: Corpus, name: str, word: int) -> str:
+    values, codes = corpus.coded(name)
+    return values[codes[word]]
+
+
+def expressions_of(corpus: Corpus) -> np.ndarray:
+    """For each word, the first word of its expression. A word outside any is its own."""
+    firsts = np.arange(len(corpus.marked))
+    for text, rows, first in zip(corpus.texts, corpus.rows, corpus.firsts.tolist(), strict=True):
+        spans = text.span_of_row("expression", rows)
+        if len(inside := np.flatnonzero(spans >= 0)):
+            opening_rows = text.spans["expression"][spans[inside], 0]
+            firsts[first + inside] = first + rows.searchsorted(opening_rows)
+    return firsts

@@ -1,0 +1,74 @@
+"""A studentised permutation test of many rates at once, between two sets of units."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+_CELLS_AT_ONCE = 1_000_000
+_MOST_DENSE_CELLS = 4_000_000
+_SETTLED = 500  # Once so many shuffles have matched the strongest item, no p is near the level.
+
+
+class RateComparison:
+    """Compares rates between a set of units and all the others. `counts` is (items, units).
+
+    The statistic z is the difference of the two pooled rates, over its standard error. That error
+    is estimated within each side, because long and short texts differ in spread: a statistic that
+    took them as exchangeable would find differences between whole speeches and excerpts. Where one
+    side has too few uses to show its spread, the error is kept from falling below that of the
+    two sides pooled.
+    """
+
+    def __init__(self, counts: Any, words: np.ndarray) -> None:
+        counts = sparse.csr_array(counts)
+        self._items, self._words = counts.shape[0], words.astype(float)
+        squares = counts.power(2)
+        sums = sparse.vstack([counts, squares, counts * self._words]).T.tocsr()
+        self._sums = sums.toarray() if np.prod(sums.shape) <= _MOST_DENSE_CELLS else sums
+        self._totals = np.asarray(sums.sum(axis=0)).ravel()
+        found = self._totals[: self._items]
+        share = found / self._words.sum()
+        pearson = squares @ (1 / self._words) - share * found
+        self._pooled_variance = np.maximum(share, pearson / max(len(words) - 1, 1))  # Of one word.
+
+    def z(self, members: np.ndarray) -> np.ndarray:
+        """From (sets, units in each) to (sets, items)."""
+        edges = np.arange(0, members.size + 1, members.shape[1])
+        shape = (len(members), len(self._words))
+        flags = sparse.csr_array((np.ones(members.size), members.ravel(), edges), shape)
+        if sparse.issparse(self._sums):
+            sums = (flags @ self._sums).toarray()
+        else:
+            sums = flags.toarray() @ self._sums if shape[1] < 1000 else flags @ self._sums
+        size, squared = ((flags @ self._words**power)[:, None] for power in (1, 2))
+        other_size, other_squared = self._words.sum() - size, (self._words**2).sum() - squared
+        rate, variance = self._side(sums, size, squared)
+        other_rate, other_variance = self._side(self._totals - sums, other_size, other_squared)
+        floor = self._pooled_variance * (1 / size + 1 / other_size)
+        return (rate - other_rate) / np.sqrt(np.maximum(variance + other_variance, floor) + 1e-300)
+
+    @staticmethod
+    def _side(sums: np.ndarray, size: np.ndarray, squared: np.ndarray) -> tuple[Any, Any]:
+        """One side's rate, and its variance with the units as clusters."""
+        found, squares, products = np.hsplit(sums, 3)
+        rate = found / size
+        residuals = squares - 2 * rate * products + rate**2 * squared
+        # The divisor allows for the fitted rate, as n - 1 does when the units have one length.
+        return rate, residuals / np.maximum(size**2 - squared, 1)
+
+    def test(self, inside: np.ndarray, shuffles: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each item's z, and its two-sided p with Westfall and Young's step-down correction."""
+        z = self.z(np.flatnonzero(inside)[None])[0]
+        units, chosen = len(inside), int(min(inside.sum(), (~inside).sum()))
+        order = np.argsort(np.abs(z))
+        generator, reached = np.random.default_rng(seed), np.ones(len(z))
+        done, step = 0, min(_SETTLED, max(1, _CELLS_AT_ONCE // max(chosen, len(z))))
+        while done < shuffles and reached[-1] <= _SETTLED:
+            members = np.array([generator.choice(units, chosen, False) for _ in range(step)])
+            done += step
+            highest = np.maximum.accumulate(np.abs(self.z(members))[:, order], axis=1)
+            reached += (highest >= np.abs(z[order]) - 1e-6).sum(axis=0)
+        p = np.empty(len(z))
+        p[order] = np.maximum.accumulate(reached[::-1])[::-1] / (done + 1)
+        return z, p
