@@ -1,13 +1,17 @@
 """A model that knows a few words, and speeches in which two parties use them differently."""
 
 import csv
+import json
 import random
 from pathlib import Path
 
 from metaphor_allennlp import loading
+from metaphor_allennlp.detection import values
 from metaphor_allennlp.engines.capabilities import Capabilities
 from metaphor_allennlp.lexicons.norms import DIMENSIONS
-from metaphor_allennlp.study import keyness
+from metaphor_allennlp.lexicons.sources import SourceLexicon
+from metaphor_allennlp.study.results import Study
+from metaphor_allennlp.study.statistics import keyness
 
 COLUMNS = ("scores", "pos", "novelty", "domain", "domain_family")
 KNOWN = {
@@ -18,19 +22,21 @@ KNOWN = {
     "in": (0.6, "ADP", -0.9, "CONTAINER", "object"),
     "held": (0.49996, "VERB", -0.001, "OBJECT_HANDLING", "force"),
     "grew": (0.55, "VERB", -0.001, "PLANT", "plant"),
+    "made": (0.9, "VERB", -0.9, "GENERAL", "general"),
     "the": (0.01, "DET", 0.0, None, None),
 }
 OTHER = (0.1, "NOUN", 0.0, None, None)
+BY_FOLDER = ("speeches", "--group-by", "folder", "--sample-size", 40)
 NOUNS = ["budget", "school", "nation", "farmer", "worker", "plan", "market", "city", "law", "bank"]
 
 
 class Engine:
-    """With `bare`, it gives only scores, as an older model does."""
+    """Every word is about the word before it. With `bare`, it gives only scores."""
 
     def __init__(self, bare=False):
         self.columns = COLUMNS[:1] if bare else COLUMNS
-        values = {name: ["en"] for name in self.columns[1:]}
-        self.capabilities = Capabilities("en", ["en", "es", "ar"], {"mipvu": 0.5}, values)
+        given = {name: ["en"] for name in (() if bare else [*COLUMNS[1:], "topic"])}
+        self.capabilities = Capabilities("en", ["en", "es", "ar"], {"mipvu": 0.5}, given)
         self.words_read, self.stops_after = 0, float("inf")
 
     def __call__(self, sentences, explain):
@@ -42,13 +48,19 @@ class Engine:
     def tagged(self, words, explain):
         rows = [KNOWN.get(word.lower(), OTHER) for word in words]
         found = {name: [row[n] for row in rows] for n, name in enumerate(self.columns)}
+        if len(self.columns) > 1:
+            found["topic"] = [None, *range(len(words) - 1)]
         if explain:
             found["basic"] = [dict.fromkeys(DIMENSIONS, len(word) / 2) for word in words]
             found["contextual"] = [dict.fromkeys(DIMENSIONS, -0.01) for _ in words]
         return found
 
 
-def install(monkeypatch, bare=False):
+def install(monkeypatch, bare=False, figures=False):
+    """The sources are the engine's own. Figures take long to draw, so they are left out."""
+    monkeypatch.setattr(values, "load_lexicon", lambda: SourceLexicon([]))
+    if not figures:
+        monkeypatch.setattr(Study, "figures", lambda _: {})
     engine = Engine(bare)
     monkeypatch.setattr(loading, "LoadedModel", lambda *_: engine)
     monkeypatch.setattr(keyness, "SHUFFLES", 500)
@@ -82,3 +94,17 @@ def write_csv(path, rows, delimiter=",", above=""):
         writer = csv.DictWriter(file, list(rows[0]), delimiter=delimiter)
         writer.writeheader()
         writer.writerows(rows)
+
+
+def groups(folder="out"):
+    return {row["group"]: row for row in read_csv(f"{folder}/groups.csv")}
+
+
+def record():
+    return json.loads(Path("out/study.json").read_text())
+
+
+def corrected(rows):
+    """This checker finds "in" literal, and "held" a metaphor."""
+    metaphors = ("attacked", "sailed", "ember", "grew", "held")
+    return [row | {"label": str(int(row["word"] in metaphors))} for row in rows]

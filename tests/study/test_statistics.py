@@ -5,30 +5,39 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from scipy import sparse, stats
+from scipy import stats
+from sklearn.linear_model import PoissonRegressor
+from sklearn.metrics import cohen_kappa_score
 
-from metaphor_allennlp.study import intervals, keyness
-from metaphor_allennlp.study.correction import Stratum, corrected
-from metaphor_allennlp.study.sampling import allocation
+from metaphor_allennlp.study.coding.sampling import allocation
+from metaphor_allennlp.study.statistics import intervals, trends
+from metaphor_allennlp.study.statistics.agreement import cohens_kappa, krippendorffs_alpha
+from metaphor_allennlp.study.statistics.correction import Stratum, corrected
+from metaphor_allennlp.study.statistics.keyness import log_likelihood
+from metaphor_allennlp.study.statistics.permutation import RateComparison
+
+
+def rate(metaphors, words):
+    return intervals.rates(metaphors[None], words)[0]
 
 
 def test_texts_that_agree_get_the_interval_of_independent_words():
-    found = intervals.rate(np.full(2000, 1), np.full(2000, 10))
+    found = rate(np.full(2000, 1), np.full(2000, 10))
     wilson = stats.binomtest(2000, 20_000).proportion_ci(method="wilson")
     assert found == pytest.approx((0.1, *wilson), abs=1e-5)
 
 
 def test_texts_that_differ_get_about_students_interval():
     metaphors = np.array([1000, 1100, 900, 1050, 950])
-    found = intervals.rate(metaphors, np.full(5, 10_000))
+    found = rate(metaphors, np.full(5, 10_000))
     student = stats.ttest_1samp(metaphors / 10_000, 0).confidence_interval()
     assert found == pytest.approx((0.1, *student), abs=5e-4)
 
 
 def test_too_few_texts_or_no_words_give_no_interval():
-    assert intervals.rate(np.array([1, 3, 0]), np.array([10, 10, 0])) == (0.2, None, None)
-    assert intervals.rate(np.zeros(3), np.zeros(3)) == (None, None, None)
-    assert intervals.rate(np.zeros(3), np.full(3, 100)).high > 0.01
+    assert rate(np.array([1, 3, 0]), np.array([10, 10, 0])) == (0.2, None, None)
+    assert rate(np.zeros(3), np.zeros(3)) == (None, None, None)
+    assert rate(np.zeros(3), np.full(3, 100)).high > 0.01
 
 
 def test_a_difference_is_newcombes():
@@ -36,44 +45,77 @@ def test_a_difference_is_newcombes():
     assert intervals.difference(a, b) == pytest.approx((0.2, 0.0524, 0.3339), abs=1e-4)
 
 
-def key_rows(counts, sizes, groups):
-    items = [str(number) for number in range(len(counts))]
-    uses = keyness.Uses("lemma", items, sparse.csr_array(counts * 1.0), np.arange(len(sizes)))
-    rows = keyness.keyness_rows([uses], np.array(sizes), np.array(groups), ["a", "b"], 0)
-    return {row["item"]: row for row in rows if row["group"] == "a"}
+def compared(counts, sizes, inside, shuffles=2000):
+    return RateComparison(counts * 1.0, np.array(sizes)).test(np.array(inside, bool), shuffles, 0)
 
 
-def test_keyness_by_hand():
+def test_with_texts_of_one_length_p_is_the_exact_tests():
     counts = np.array([[6, 2, 8, 4, 1, 3, 0, 1]])
-    row = key_rows(counts, [1000] * 8, [0] * 4 + [1] * 4)["0"]
-    assert (row["rate"], row["other_rate"], row["log_ratio"]) == (5, 1.25, 2)
-    assert (row["texts_with"], row["dispersion"]) == (4, 0.2)
+    z, p = compared(counts, [1000] * 8, [1] * 4 + [0] * 4, 5000)
     exact = np.mean([abs(sum(half) - 12.5) >= 7.5 for half in combinations(counts[0], 4)])
-    assert row["p_adjusted"] == pytest.approx(exact, abs=0.012)
+    assert z[0] > 0 and p[0] == pytest.approx(exact, abs=0.012)
+
+
+def test_where_the_small_group_is_the_more_varied_z_is_welchs_t():
+    counts = np.array([[10, 90, 50, 30, 31, 29, 30, 32, 28, 30, 31, 29]])
+    z, _ = compared(counts, [1000] * 12, [1] * 3 + [0] * 9)
+    welch = stats.ttest_ind(counts[0, :3], counts[0, 3:], equal_var=False)
+    assert z[0] == pytest.approx(welch.statistic)
 
 
 def test_one_text_cannot_make_a_finding():
     counts = np.array([[500] + [1, 0] * 9 + [1], [3, 4] * 5 + [0] * 10])
-    rows = key_rows(counts, [2000] * 20, [0] * 10 + [1] * 10)
-    assert rows["0"]["log_ratio"] > 6 and rows["0"]["dispersion"] > 0.85
-    assert (rows["0"]["significant"], rows["1"]["significant"]) == (0, 1)
+    _, p = compared(counts, [2000] * 20, [1] * 10 + [0] * 10)
+    assert p[0] > 0.5 and p[1] < 0.01
 
 
-def test_bursty_words_in_texts_of_unlike_length_give_next_to_no_findings(monkeypatch):
-    monkeypatch.setattr(keyness, "SHUFFLES", 200)
-    monkeypatch.setattr(keyness, "_SETTLED", 200)
-    generator, sizes, groups = np.random.default_rng(0), [6000] * 10 + [2000] * 10, [0] * 10
-    found = 0
-    for _ in range(60):
-        counts = generator.poisson(generator.gamma(2, 0.0005, (40, 20)) * sizes)
-        rows = key_rows(counts, sizes, groups + [1] * 10)
-        found += any(row["significant"] for row in rows.values())
-    assert found <= 7
+def test_bursty_words_in_whole_texts_and_excerpts_give_few_findings_but_a_planted_one():
+    generator, sizes = np.random.default_rng(0), np.array([6000] * 10 + [500] * 55)
+    false, found = 0, 0
+    for _ in range(40):
+        rates = generator.gamma(1, 0.0005, (60, 65))
+        rates[0, :10] += 0.002
+        _, p = compared(generator.poisson(rates * sizes), sizes, sizes > 500, 200)
+        false, found = false + (p[1:] < 0.05).any(), found + (p[0] < 0.05)
+    assert false <= 4 and found >= 32
+
+
+def test_log_likelihood_is_the_g_test_for_a_rare_word():
+    expected = stats.chi2_contingency([[30, 10**6], [20, 2 * 10**6]], False, "log-likelihood")
+    assert log_likelihood(30, 10**6, 20, 2 * 10**6) == pytest.approx(expected.statistic, 1e-3)
+
+
+def test_a_trend_is_a_poisson_regression():
+    generator, x = np.random.default_rng(0), np.linspace(-0.5, 0.5, 30)
+    words = generator.integers(1000, 5000, 30).astype(float)
+    counts = generator.poisson(words * 0.01 * np.exp(x)).astype(float)
+    fit = trends.fitted(counts, words, x, np.arange(30))
+    other = PoissonRegressor(alpha=0, tol=1e-10).fit(x[:, None], counts / words, words)
+    assert (fit.level, fit.slope) == pytest.approx((other.intercept_, other.coef_[0]), abs=1e-4)
+
+
+def test_a_speakers_habit_is_no_trend():
+    generator, x = np.random.default_rng(0), np.linspace(-0.5, 0.5, 60)
+    speakers, words = np.arange(60) // 6, np.full(60, 5000.0)
+    by_speaker, by_text = 0, 0
+    for _ in range(200):
+        counts = generator.poisson(words * generator.gamma(8, 0.001, 10)[speakers]).astype(float)
+        by_speaker += trends.fitted(counts, words, x, speakers).p < 0.05
+        by_text += trends.fitted(counts, words, x, np.arange(60)).p < 0.05
+    assert by_speaker <= 14 and by_text > 50
+
+
+def test_agreement_has_the_published_values():
+    pairs = [(1, 1)] * 20 + [(1, 0)] * 5 + [(0, 1)] * 10 + [(0, 0)] * 15
+    assert cohens_kappa(pairs) == pytest.approx(cohen_kappa_score(*zip(*pairs, strict=True)))
+    # Krippendorff's example, with four coders and some answers missing.
+    answers = ["111", "2232", "3333", "3333", "2222", "1234", "4444", "1121", "2222", "555", "11"]
+    assert krippendorffs_alpha(answers) == 0.743
 
 
 def test_a_corrected_rate_by_hand():
-    rate, precision, recall = corrected(Stratum(9000, 150, 5), Stratum(1000, 50, 40), 10_000)
-    assert [rate.value, precision.value, recall.value] == pytest.approx([0.11, 0.8, 8 / 11])
+    whole, precision, recall = corrected(Stratum(9000, 150, 5), Stratum(1000, 50, 40), 10_000)
+    assert [whole.value, precision.value, recall.value] == pytest.approx([0.11, 0.8, 8 / 11])
     assert corrected(Stratum(90, 90, 3), Stratum(10, 10, 8), 100).rate == (0.11, 0.11, 0.11)
     assert corrected(Stratum(90, 0, 0), Stratum(10, 10, 8), 100).rate.value is None
     assert corrected(Stratum(90, 30, 3), Stratum(0, 0, 0), 90).precision.value is None
@@ -92,8 +134,8 @@ def test_the_corrected_interval_holds_however_wrong_the_model_is(marked, right, 
     )
     covered = 0
     for (a, b), times in Counter(draws).items():
-        rate = corrected(Stratum(unmarked, sizes[0], a), Stratum(marked, sizes[1], b), 10_000).rate
-        covered += times * (rate.low <= (right + missed) / 10_000 <= rate.high)
+        found = corrected(Stratum(unmarked, sizes[0], a), Stratum(marked, sizes[1], b), 10_000).rate
+        covered += times * (found.low <= (right + missed) / 10_000 <= found.high)
     assert 0.93 <= covered / 2000 <= 0.98
 
 

@@ -1,0 +1,74 @@
+"""What each release's study stored still opens, and gives the rates that it gave."""
+
+import tarfile
+from pathlib import Path
+
+import pytest
+from fake_marks import groups, read_csv, write_csv
+from tiny import FIXTURES
+
+import metaphor_allennlp
+
+OPTIONS = ("--group-by", "folder", "--sample-size", 30, "-s", "out")
+CORRECTED = ("checked_words", "checked_rate", "checked_rate_low", "precision", "recall")
+
+
+def unpack(version):
+    with tarfile.open(FIXTURES / "released" / version / "study.tar.gz") as archive:
+        archive.extractall(filter="data")
+
+
+@pytest.fixture
+def study(allennlp, engine):
+    """Runs a study beside 0.2's texts, saved marks, study folder and labels."""
+    unpack("v2")
+
+    def run(*arguments):
+        status, _, messages = allennlp("study", *arguments, *OPTIONS)
+        assert status == 0, messages
+        return messages
+
+    return run
+
+
+@pytest.mark.parametrize("source", ["speeches", "marks.jsonl"])
+@pytest.mark.parametrize("labels", ["checked-sample", "downloaded-labels"])
+def test_labels_from_0_2_give_the_same_corrected_rates(study, source, labels):
+    study(source, "--checked", f"{labels}.csv")
+    for old in read_csv(f"{labels}-groups.csv"):
+        new = groups()[old["group"]]
+        assert [new[key] for key in CORRECTED] == [old[key] for key in CORRECTED]
+
+
+def test_saved_marks_from_0_2_give_the_same_rates(study, allennlp):
+    before = groups()
+    study("marks.jsonl")
+    for key in ("words", "metaphors", "rate", "rate_low", "content_rate"):
+        assert [row[key] for row in groups().values()] == [row[key] for row in before.values()]
+    refused = allennlp("study", "verbs.jsonl", "speeches/hawks", *OPTIONS)
+    assert "marked with --pos or --min-novelty" in refused[2]
+
+
+def test_an_untouched_sample_from_0_2_corrects_nothing(study):
+    write_csv("saved-again.csv", read_csv("out/sample.csv"))
+    for name, *more in (("out/sample.csv", "--threshold", 0.7),) * 2 + (("saved-again.csv",),):
+        assert "corrects nothing" in study("speeches", "--checked", name, *more)
+        assert "precision" not in groups()["doves"]
+
+
+def test_a_folder_from_0_2_keeps_its_files(study, allennlp):
+    assert "run that study again with -s out" in allennlp("study", "out", "-s", "other")[2]
+    before = {name: Path("out", name).read_bytes() for name in ("words.csv", "report.html")}
+    assert "are kept in out/version-1" in study("speeches")
+    assert before == {name: Path("out/version-1", name).read_bytes() for name in before}
+    assert {row["label"] for row in read_csv("out/sample.csv")} == {""}
+
+
+@pytest.mark.filterwarnings("ignore::metaphor_allennlp.MetaphorWarning")
+def test_a_folder_from_0_3_gives_its_own_tables_again(allennlp):
+    unpack("v3")
+    before = {name: read_csv(f"out/{name}.csv") for name in ("groups", "mappings", "agreement")}
+    metaphor_allennlp.update_study("out")
+    for name, rows in before.items():
+        for old, new in zip(rows, read_csv(f"out/{name}.csv"), strict=True):
+            assert old.items() <= new.items()
