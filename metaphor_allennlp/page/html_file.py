@@ -17,28 +17,47 @@ _STATIC = Path(__file__).parent / "static"
 _RELATIVE_IMPORT = re.compile(r'(?<= from ")\.[\w./-]+\.js(?=";$)', re.MULTILINE)
 
 
-def html_file(data: dict[str, Any]) -> str:
+def html_file(entry: str, data: dict[str, Any]) -> str:
+    """`entry` names a body and a script in `static/`. Only a page with a server may make requests."""
     content = _inert_json(data)
-    return Template((_STATIC / "report.html").read_text("utf-8")).substitute(
-        style=(_STATIC / "report.css").read_text("utf-8"),
-        modules=json.dumps({"imports": _modules()}),
+    styles = sorted((_STATIC / "style").glob("*.css"))
+    return Template(_read("frame.html")).substitute(
+        style="".join(path.read_text("utf-8") for path in styles),
+        body=_read(f"{entry}.html"),
+        entry=entry,
+        modules=json.dumps({"imports": _modules(f"{entry}.js")}),
+        connect="'self'" if "server" in data else "'none'",
         # Only scripts with this nonce may run. A text cannot hold its own hash to forge it.
         nonce=hashlib.sha256(content.encode()).hexdigest(),
         data=content,
     )
 
 
-def _modules() -> dict[str, str]:
-    paths = {f"page/{p.relative_to(_STATIC).as_posix()}": p for p in _STATIC.rglob("*.js")}
-    return {name: _data_url(name, paths[name].read_text("utf-8")) for name in sorted(paths)}
+def _read(name: str) -> str:
+    return (_STATIC / name).read_text("utf-8")
 
 
-def _data_url(name: str, source: str) -> str:
-    """Encode a module. A `data:` URL has no folder, so its imports get their names in the map."""
-    folder = posixpath.dirname(name)
-    source = _RELATIVE_IMPORT.sub(lambda path: posixpath.normpath(f"{folder}/{path[0]}"), source)
-    encoded = base64.b64encode(f"{source}//# sourceURL={name}".encode()).decode()
-    return f"data:text/javascript;base64,{encoded}"
+def _modules(entry: str) -> dict[str, str]:
+    """The import map of a module, and of all that it imports."""
+    found: dict[str, str] = {}
+    waiting = [entry]
+    while waiting:
+        if f"page/{(name := waiting.pop())}" not in found:
+            found[f"page/{name}"], imported = _data_url(name)
+            waiting += imported
+    return found
+
+
+def _data_url(name: str) -> tuple[str, list[str]]:
+    """Encode a module, and list its imports. A `data:` URL has no folder for a relative path."""
+    imported = []
+
+    def absolute(path: re.Match[str]) -> str:
+        imported.append(posixpath.normpath(posixpath.join(posixpath.dirname(name), path[0])))
+        return f"page/{imported[-1]}"
+
+    source = f"{_RELATIVE_IMPORT.sub(absolute, _read(name))}//# sourceURL=page/{name}"
+    return f"data:text/javascript;base64,{base64.b64encode(source.encode()).decode()}", imported
 
 
 def _inert_json(data: Any) -> str:

@@ -1,0 +1,169 @@
+// Every coder's latest label of each word. One coder's label never replaces another's.
+//
+// A label has `coder`, `label` (1, 0, "unsure", or null if withdrawn), `codes`, `note`, `time` and
+// `draw`. A record is a label together with its word's place, as files and the server hold it.
+import { page } from "../corpus/words.js";
+import { placeKey, placeOf, wordAt } from "./places.js";
+
+export const AGREED = "agreed";
+
+/** Who is working, and whether the other coders' labels are hidden from them. */
+export const session = { coder: "", blind: false };
+
+const byWord = new Map();
+const unplaced = new Map();
+const inCounts = new Map();
+const listeners = [];
+let changes = 0;
+
+/** A number that changes whenever a label does. */
+export const revision = () => changes;
+
+const timeOf = (label) => Date.parse(label?.time) || 0;
+const isVisible = (label) => !session.blind || label.coder === session.coder;
+const isLive = (label) => label.label !== null;
+const labelOf = ({ coder, label, codes, note, time, draw }) => ({
+  coder,
+  label,
+  codes: codes ?? {},
+  note: note ?? "",
+  time: time ?? "",
+  draw: draw ?? "",
+});
+const contentOf = (label) =>
+  label && isLive(label)
+    ? JSON.stringify([label.label, Object.entries(label.codes).sort(), label.note, label.draw])
+    : null;
+
+function keepIfLater(labels, key, label) {
+  const old = labels.get(key);
+  const isSame =
+    timeOf(label) === timeOf(old) && (label.time || contentOf(label) === contentOf(old));
+  if (old && (timeOf(label) < timeOf(old) || isSame)) return false;
+  // A word that was asked in the sample stays in it, whatever is said of it later.
+  label.draw ||= old?.draw ?? "";
+  labels.set(key, label);
+  changes++;
+  return true;
+}
+
+function put(word, label) {
+  if (!byWord.has(word)) byWord.set(word, new Map());
+  return keepIfLater(byWord.get(word), label.coder, label);
+}
+
+export function loadStudyLabels() {
+  for (const [word, label] of page.labels) {
+    put(word, labelOf(label));
+    inCounts.set(`${word} ${label.coder}`, contentOf(labelOf(label)));
+  }
+  for (const record of page.unplacedLabels) takeRecord(record, null);
+}
+
+/** Take in a record. It comes back, with its word's present place, if it told something new. */
+export function takeRecord(record, word = wordAt(record)) {
+  if (word !== null) return put(word, labelOf(record)) && recordOf(word, labelOf(record));
+  const whole = { ...record, ...labelOf(record) };
+  return keepIfLater(unplaced, record.coder + placeKey(record), whole) && whole;
+}
+
+export const recordOf = (word, label) => ({ ...placeOf(word), ...label });
+
+/** `listener` gets each batch of new records, to keep them. */
+export const onRecords = (listener) => listeners.push(listener);
+
+export function publish(records) {
+  for (const listener of listeners) listener(records);
+}
+
+export const labelBy = (coder, word) => {
+  const label = byWord.get(word)?.get(coder);
+  return label && isLive(label) ? label : null;
+};
+export const ownLabel = (word) => labelBy(session.coder, word);
+
+/** The labels of a word, with those that a blind coder must not see. */
+export const everyLabel = (word) => [...(byWord.get(word)?.values() ?? [])].filter(isLive);
+export const visibleLabels = (word) => everyLabel(word).filter(isVisible);
+export const labelledWords = () =>
+  [...byWord.keys()].filter((word) => visibleLabels(word).length).sort((a, b) => a - b);
+export const unplacedRecords = () => [...unplaced.values()].filter(isLive).filter(isVisible);
+
+export function coderNames() {
+  const names = [...byWord.values()].flatMap((labels) => [...labels.keys()]);
+  return [...new Set(names)].filter((name) => name !== AGREED).sort();
+}
+
+/** Every record that this coder may see. A withdrawal is one too, if it undoes a counted label. */
+export function allRecords() {
+  const matters = (word, label) => isLive(label) || inCounts.get(`${word} ${label.coder}`);
+  const placed = [...byWord]
+    .sort(([a], [b]) => a - b)
+    .flatMap(([word, labels]) =>
+      [...labels.values()]
+        .filter((label) => isVisible(label) && matters(word, label))
+        .map((label) => ({ ...recordOf(word, label), number: word })),
+    );
+  return [...placed, ...unplacedRecords()];
+}
+
+/** How many labels were made, changed or withdrawn since the study's counts were computed. */
+export function uncountedLabels() {
+  let count = 0;
+  for (const [word, labels] of byWord) {
+    for (const label of labels.values()) {
+      count += contentOf(label) !== (inCounts.get(`${word} ${label.coder}`) ?? null);
+    }
+  }
+  return count;
+}
+
+/** Whether coders give a word different labels or codes, and no agreed label settles it. */
+export function isInConflict(word) {
+  const labels = visibleLabels(word).filter((label) => label.label !== "unsure");
+  if (labels.length < 2 || labelBy(AGREED, word)) return false;
+  const answers = labels.flatMap(({ label, codes }) => [["", label], ...Object.entries(codes)]);
+  const last = new Map(answers);
+  return answers.some(([question, answer]) => last.get(question) !== answer);
+}
+
+/** 1 or 0 if a label is agreed, or if every coder who is sure says so. Otherwise null. */
+export function verdictOf(labels) {
+  const agreed = labels.find((label) => label.coder === AGREED);
+  const answers = new Set((agreed ? [agreed] : labels).map((label) => label.label));
+  answers.delete("unsure");
+  return answers.size === 1 ? [...answers][0] : null;
+}
+
+/**
+ * Change a coder's labels of some words, and return a function that undoes it.
+ * `wanted` may have `label`, `note`, `draw` and `codes`, in which null takes a code away.
+ */
+export function edit(chosen, wanted, coder = session.coder) {
+  const before = Array.from(chosen, (word) => [word, labelBy(coder, word)]);
+  const changed = (old) => {
+    const codes = Object.entries({ ...old?.codes, ...wanted.codes });
+    const kept = Object.fromEntries(codes.filter(([, code]) => code !== null));
+    return wanted.label === null ? null : { ...old, ...wanted, codes: kept };
+  };
+  write(
+    before.map(([word, old]) => [word, changed(old)]),
+    coder,
+  );
+  return () => write(before, coder);
+}
+
+let lastTime = 0;
+
+function write(entries, coder) {
+  // Later than what it replaces, even if that came from a computer whose clock is ahead.
+  const after = (time, [word]) => Math.max(time, timeOf(byWord.get(word)?.get(coder)) + 1);
+  lastTime = entries.reduce(after, Math.max(Date.now(), lastTime + 1));
+  const time = new Date(lastTime).toISOString();
+  const records = entries.map(([word, content]) => {
+    const label = labelOf({ label: null, ...content, coder, time });
+    put(word, label);
+    return recordOf(word, label);
+  });
+  publish(records);
+}

@@ -1,0 +1,123 @@
+// The filters' controls, and the chips that show every condition that is on.
+import { columnNamed, LEMMA, plainColumns } from "../corpus/columns.js";
+import { conditionsOf, metadataKey } from "../corpus/conditions.js";
+import { groups, metadataNames, page, SCORE_STEPS, texts } from "../corpus/words.js";
+import { button, byId, choice, element, field, named, refill, suggesting } from "./dom.js";
+import { byName, counted, number, shownValue } from "./format.js";
+import { change, isFiltered, selected, setCondition, state } from "./state.js";
+
+const MOST_OPTIONS = 300;
+const [ANY, VALUE] = ["", "="]; // An option's value is prefixed, since "" stands for no value.
+const set = (key, value) => setCondition("filters", key, value);
+const idOf = (key) => `filter-${key}`;
+const controls = new Map();
+
+function typedFilter(key, title, control, more) {
+  const input = control.at?.(0) ?? control;
+  input.oninput = () => set(key, input.value.trim() || null);
+  controls.set(key, (value) => {
+    if ((input.value.trim() || undefined) !== value) input.value = value ?? "";
+  });
+  return field(title, control, more);
+}
+
+function listFilter(key, title, values, nameOf = (value) => value, more = {}) {
+  if (values.length > MOST_OPTIONS) return typedFilter(key, title, suggesting(idOf(key), []), more);
+  const options = values
+    .map((value) => [VALUE + value, value === "" ? "(none)" : nameOf(value)])
+    .sort((a, b) => byName(a[1], b[1]));
+  const changed = (value) => set(key, value === ANY ? null : value.slice(VALUE.length));
+  const control = choice(idOf(key), [[ANY, "any"], ...options], ANY, changed);
+  controls.set(key, (value) => (control.value = value === undefined ? ANY : VALUE + value));
+  return field(title, control, more);
+}
+
+const yesOrNo = (key, title, more) =>
+  listFilter(key, title, ["1", "0"], (on) => (on === "1" ? "yes" : "no"), more);
+const numberBox = (key, more) => element("input", { id: idOf(key), type: "number", ...more });
+
+function columnFilter(column) {
+  const { name, title, type, values, scale, description } = column;
+  const more = { title: description };
+  if (type === "text") {
+    return listFilter(name, title, [...values, ""], (value) => shownValue(column, value), more);
+  }
+  if (type === "flag") return yesOrNo(name, title, more);
+  if (type === "word")
+    return typedFilter(name, `${title} (lemma)`, suggesting(idOf(name), []), more);
+  return typedFilter(
+    name,
+    `${title} from`,
+    numberBox(name, { step: 0.05, placeholder: scale }),
+    more,
+  );
+}
+
+function metadataFilter(name) {
+  const values = [...new Set(texts.map((text) => text.metadata[name] ?? ""))];
+  return values.length > 1 && listFilter(metadataKey(name), name, values);
+}
+
+export function setUpFilters() {
+  const usual = number(page.threshold / SCORE_STEPS, 2);
+  const score = numberBox("score", { min: 0.05, max: 1, step: 0.05, placeholder: usual });
+  const fieldset = (title, fields) =>
+    fields.some(Boolean) && element("fieldset", {}, element("legend", {}, title), fields);
+  const others = plainColumns.filter((column) => column !== LEMMA);
+  refill(
+    byId("filters"),
+    fieldset("Texts", [
+      groups.length > 1 && listFilter("group", "Group", groups),
+      ...metadataNames.map(metadataFilter),
+    ]),
+    fieldset("Words", others.filter((column) => !column.ofMarks).map(columnFilter)),
+    fieldset("Metaphors", [
+      typedFilter("score", "Score from", score),
+      page.labels.length > 0 && yesOrNo("checked", "Checked by a coder"),
+      ...others.filter((column) => column.ofMarks).map(columnFilter),
+    ]),
+  );
+  byId("filters").onsubmit = (event) => event.preventDefault();
+  byId("open-filters").onclick = () => {
+    byId("filters").hidden = !byId("filters").hidden;
+    byId("open-filters").ariaExpanded = !byId("filters").hidden;
+  };
+}
+
+export function conditionName({ key, title, shown, value, column }) {
+  if (!shown) return title;
+  const isBound = key === "score" || column?.type === "number";
+  const text = column?.type === "text" && value ? shownValue(column, value) : shown;
+  return `${title}${isBound ? "" : ":"} ${text}`;
+}
+
+/** A chip for each condition of `filters` or `only`, which takes it away when pressed. */
+export const chips = (set) =>
+  conditionsOf(state[set]).map((each) =>
+    button(
+      `${set}-chip-${each.key}`,
+      named(conditionName(each)),
+      () => setCondition(set, each.key, null),
+      {
+        class: "chip",
+        "aria-label": `Remove the filter ${conditionName(each)}`,
+      },
+    ),
+  );
+
+export const clearButton = (id) =>
+  button(id, "Clear filters", () => change({ filters: {} }), { class: "quiet" });
+
+function lowerScoreNote() {
+  const { added } = selected();
+  if (!added || !columnNamed("domain_family")) return null;
+  const text =
+    `The lower score adds ${counted(added, "word")} to rates, texts and lines. Only the model's own ` +
+    "marks have a source, a target and a novelty, so mappings and filters on those gain none.";
+  return element("span", { class: "note", id: "lowered" }, text);
+}
+
+export function showFilters() {
+  for (const [key, show] of controls) show(state.filters[key]);
+  refill(byId("chips"), chips("filters"), isFiltered() && [clearButton("reset"), lowerScoreNote()]);
+}
