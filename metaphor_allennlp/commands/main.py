@@ -17,6 +17,7 @@ from metaphor_allennlp.compat import console
 _OURS = {
     "detect": "mark the metaphors in text files",
     "study": "compare the metaphors in groups of texts",
+    "serve": "open a study in your browser, to set it up, read it and label it",
     "train": "train a model from a config",
     "evaluate": "score a model on labelled data",
     "predict": "mark the metaphors in a file of JSON lines",

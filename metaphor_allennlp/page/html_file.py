@@ -18,7 +18,7 @@ _RELATIVE_IMPORT = re.compile(r'(?<= from ")\.[\w./-]+\.js(?=";$)', re.MULTILINE
 
 
 def html_file(entry: str, data: dict[str, Any]) -> str:
-    """`entry` names a body and a script in `static/`. Only a page with a server may make requests."""
+    """`entry` names a body and a script in `static/`. Only a served page may make requests."""
     content = _inert_json(data)
     styles = sorted((_STATIC / "style").glob("*.css"))
     return Template(_read("frame.html")).substitute(

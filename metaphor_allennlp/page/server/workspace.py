@@ -37,7 +37,7 @@ class Workspace:
         self._lock = threading.Lock()
 
     def open(self) -> None:
-        """Start to load the folder's study. Its tables are written anew only if labels are newer."""
+        """Start to load the folder's study. Its tables are rewritten only if labels are newer."""
         if (record := self.folder / RECORD).exists():
             file = self.folder / labels.FILE_NAME
             is_stale = file.exists() and file.stat().st_mtime >= record.stat().st_mtime

@@ -1,6 +1,5 @@
 // The page of `allennlp serve` on which a study is set up: its files, its settings and its run.
 import { request, watchJob } from "./server.js";
-import { withStorage } from "./ui/storage.js";
 import { filesSection, listenForDrops } from "./setup/files.js";
 import { chosenSettings, settingsSection } from "./setup/settings.js";
 import {
@@ -15,6 +14,7 @@ import {
   showProblem,
 } from "./ui/dom.js";
 import { percent } from "./ui/format.js";
+import { withStorage } from "./ui/storage.js";
 
 const main = document.querySelector("main");
 const reportAddress = `/${location.search}`;

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from metaphor_allennlp.common.errors import MetaphorError, warn
 from metaphor_allennlp.formats import json_lines
-from metaphor_allennlp.study import labels
 from metaphor_allennlp.study.coding.recoding import with_marks
 from metaphor_allennlp.study.inputs import named_corpora, store
 from metaphor_allennlp.study.inputs.materials import Materials, Text
+from metaphor_allennlp.study.labels import Label, read_labels
 from metaphor_allennlp.study.settings import Settings
 from metaphor_allennlp.text.documents import Document, read_documents
 from metaphor_allennlp.text.folders import expanded, files_among
@@ -27,7 +27,7 @@ class Sources:
     documents: list[Document] = field(default_factory=list)
     marked: list[Text] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
-    labels: list[labels.Label] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
 
 
 def sources_of(paths: Sequence[str], settings: Settings, folder: Path | None) -> Sources:
@@ -40,7 +40,7 @@ def sources_of(paths: Sequence[str], settings: Settings, folder: Path | None) ->
             earlier = stored_materials(path)
             found.marked += earlier.texts
             is_own = folder is not None and path.resolve() == folder.resolve()
-            found.labels += earlier.labels + ([] if is_own else labels.read_labels(path))
+            found.labels += earlier.labels + ([] if is_own else read_labels(path))
             found.files.append(str(path / store.FILE_NAME))
         else:
             others.append(name)

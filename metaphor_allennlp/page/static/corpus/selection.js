@@ -63,8 +63,7 @@ function selectIn({ first, end, number, threshold }, level, ofWords, found) {
     counted[word] = 1;
     size++;
     let isMark = isMetaphor[word] === 1;
-    if (level !== null && !checked[word])
-      isMark = score[word] >= level && (isMark || lowered);
+    if (level !== null && !checked[word]) isMark = score[word] >= level && (isMark || lowered);
     if (!isMark || (ofMarks && !ofMarks(word))) continue;
     marked[word] = 1;
     list[total++] = word;

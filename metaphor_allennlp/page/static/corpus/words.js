@@ -4,7 +4,6 @@ export const { texts, study } = page;
 export const groups = study?.groupNames ?? ["All texts"];
 export const SCORE_STEPS = 10000;
 
-
 /** An array for each property of the words. `page/words.py` describes them. */
 export const words = {};
 

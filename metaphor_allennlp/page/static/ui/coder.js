@@ -1,6 +1,5 @@
 // Asks who is coding, and whether they work blind.
 import { showModelOnly } from "../corpus/columns.js";
-import { withStorage } from "./storage.js";
 import { labelsOfOldPage } from "../labels/browser.js";
 import { AGREED, coderNames, publish, recordOf, session, takeRecord } from "../labels/store.js";
 import {
@@ -17,6 +16,7 @@ import {
 } from "./dom.js";
 import { counted } from "./format.js";
 import { redraw } from "./state.js";
+import { withStorage } from "./storage.js";
 
 const [SESSION, OLD_PAGE_CODER] = ["metaphor-coder", "metaphor-first-coder"];
 

@@ -61,8 +61,7 @@ function verdict(word) {
   const score = words.score[word] < 0 ? null : number(words.score[word] / SCORE_STEPS, 4);
   const hidden = words.marked[word] && !selected().marked[word] ? ", hidden by a filter" : "";
   const kind = words.marked[word] ? `Metaphor${hidden}` : "Not marked";
-  if (words.checked[word])
-    return `${kind}, by the coders. The model's score: ${score ?? "none"}`;
+  if (words.checked[word]) return `${kind}, by the coders. The model's score: ${score ?? "none"}`;
   return score === null ? "Not judged" : `${kind}: score ${score}`;
 }
 

@@ -76,7 +76,8 @@ function columnSets([names, ...others], kind) {
 
 /** `tools` are further controls for the table's title line. `kind` is "plain" or "matrix". */
 export function table({ id, title, columns, rows, caption, tools, first, kind = "plain" }) {
-  const isNarrow = columns.length <= 5 && columns.slice(1).every((each) => each.digits !== undefined);
+  const isNarrow =
+    columns.length <= 5 && columns.slice(1).every((each) => each.digits !== undefined);
   const holder = element("div", { id, class: `table ${kind} ${isNarrow ? "narrow" : ""}` });
   const ordered = () => {
     const column = columns.find((each) => each.title === sortOf.get(id)?.title);

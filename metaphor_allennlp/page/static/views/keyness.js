@@ -84,7 +84,10 @@ const someOf = (names) =>
 
 function withoutFindings() {
   const nearest = partition(study.nearest.map(withLines), (row) => row.group);
-  const item = (row) => [studyLink(row.only, named(row.name)), ` (p\u00a0${pValue(row.p_adjusted)})`];
+  const item = (row) => [
+    studyLink(row.only, named(row.name)),
+    ` (p\u00a0${pValue(row.p_adjusted)})`,
+  ];
   const line = ([group, rows]) =>
     element(
       "li",
