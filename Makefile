@@ -3,14 +3,20 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: install train test test-newest test-lowest lint bench results visibility
+.PHONY: install install-light train test test-newest test-lowest lint bench results visibility
 
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml setup.py
+$(INSTALLED): pyproject.toml setup.py $(wildcard requirements/*.txt)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@
+
+# For detect, study and serve. It has no torch, so it cannot train.
+install-light:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -r requirements/light.txt
+	$(BIN)/python -m pip install --quiet --no-deps .
 
 train: install
 	$(BIN)/allennlp train training_config/bilstm_ve.jsonnet
@@ -28,7 +34,12 @@ test-newest:
 test-lowest:
 	scripts/test-install lowest-direct 3.11
 
-lint: install
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	touch $@
+
+lint: install node_modules
+	npm run --silent lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

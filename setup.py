@@ -40,7 +40,8 @@ class BuildWithUpstream(build_py):
         root = Path(__file__).parent if self.editable_mode else Path(self.build_lib)
         unpack_upstream(root / "metaphor_allennlp" / "_vendor")
         if not self.editable_mode:
-            self.copy_tree("training_config", str(root / "metaphor_allennlp" / "training_config"))
+            for folder in ("results", "training_config"):
+                self.copy_tree(folder, str(root / "metaphor_allennlp" / folder))
 
 
 setup(cmdclass={"build_py": BuildWithUpstream})

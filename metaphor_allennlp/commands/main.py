@@ -2,7 +2,7 @@
 
 import argparse
 import gc
-import importlib
+import importlib.util
 import io
 import os
 import signal
@@ -28,9 +28,10 @@ _OURS = {
     "reproduce": "make a table or a figure of either paper",
     "data": "list, fetch, verify and export the named data sets",
     "build-visibility": "count caption corpora into a visibility table",
-    "export-model": "save a one-pass tagger as one small file",
+    "export-model": "save a sequence tagger as one small file",
     "export-regressors": "save a run's sensorimotor regressors for other configs to use",
 }
+_WITHOUT_TORCH = ("detect", "study", "serve", "score", "compare", "data")
 _STOCK = ("build-vocab", "cached-path", "count-instances", "diff", "find-lr", "print-results")
 
 
@@ -88,6 +89,10 @@ def _dispatch(arguments: list[str]) -> None:
     if not arguments or arguments[0].startswith("-"):
         parser.parse_args(arguments)
         parser.print_help()
+    elif arguments[0] not in _WITHOUT_TORCH and not importlib.util.find_spec("torch"):
+        if arguments[0] not in (*_OURS, *_STOCK):
+            parser.parse_args(arguments[:1])  # It exits, and lists the commands.
+        raise ModuleNotFoundError(name="torch")
     elif arguments[0] in _OURS:
         module = arguments[0].replace("-", "_")
         importlib.import_module(f"metaphor_allennlp.commands.{module}").main(arguments[1:])

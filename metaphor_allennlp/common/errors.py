@@ -5,6 +5,8 @@ import warnings
 from metaphor_allennlp.common.safe_text import one_line
 
 _FAILED_SAVE = ("inline_container.cc", "iostream error")  # What torch.save says, by its version.
+_ONLY_IN_THE_FULL_INSTALL = ("distributed", "spacy", "torch")
+FULL_INSTALL = "for the full install, run `pip install .` in the project's folder"
 
 
 class MetaphorError(Exception):
@@ -60,6 +62,8 @@ def describe(error: Exception) -> str:
         message = str(error)
     elif isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, ModuleNotFoundError) and error.name in _ONLY_IN_THE_FULL_INSTALL:
+        message = f"this needs {error.name}, which the light install lacks; {FULL_INSTALL}"
     elif isinstance(error, RuntimeError) and any(sign in str(error) for sign in _FAILED_SAVE):
         message = "weights could not be saved; is the disk full?"
     else:
