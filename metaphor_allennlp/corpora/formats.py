@@ -10,7 +10,7 @@ from metaphor_allennlp.common.errors import MetaphorError, error_at
 from metaphor_allennlp.common.storage import written_whole
 from metaphor_allennlp.corpora import conll, exchange, komet, lcc, rows, shared_task
 from metaphor_allennlp.corpora.sentence import Sentence
-from metaphor_allennlp.text.table import Row, Table, open_table
+from metaphor_allennlp.text.table import Table, open_table
 
 
 def read_file(path: Path, predicted: bool = False) -> list[Sentence]:
@@ -18,14 +18,10 @@ def read_file(path: Path, predicted: bool = False) -> list[Sentence]:
 
     With `predicted`, a file that has both labels and predictions gives the predictions.
     """
-    file = open_table(path)
+    file = open_table(path, is_header=rows.is_header)
     if (exported := exchange.parse(file.text, path)) is not None:
         return exported
     return parse_table(file, path, predicted)
-
-
-def parse_text(text: str, path: Path, predicted: bool) -> list[Sentence]:
-    return parse_table(Table(path, text), path, predicted)
 
 
 def parse_table(file: Table, path: Path, predicted: bool) -> list[Sentence]:
@@ -65,12 +61,6 @@ def _has_no_sentence(row: dict[str, Any]) -> bool:
     """Whether the row is one word, although its column is named `tokens` or `sentence`."""
     single = not re.search(r"\s|^\[.", rows.cell(row, "sentence") or "")
     return single and rows.cell(row, "index") is None and "start" not in row
-
-
-def json_rows(text: str, path: Path) -> list[Row] | None:
-    """The object on each line, or None if the text does not begin as JSON does."""
-    file = Table(path, text)
-    return file.rows(lambda names: True) if file.is_json else None
 
 
 def write_json_lines(sentences: Iterable[Sentence], path: Path) -> None:

@@ -11,9 +11,9 @@ def read_rows(
 ) -> list[Row]:
     """The rows below the header. `expected` describes that header, for the error if there is none.
 
-    Of a workbook, the first sheet is read.
+    Of a workbook, the first sheet with that header is read.
     """
-    rows = open_table(path, encoding).rows(is_header)
+    rows = open_table(path, encoding, is_header).rows(is_header)
     _check(rows, path, expected)
     return rows or []
 

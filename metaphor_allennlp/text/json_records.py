@@ -7,6 +7,8 @@ from typing import Any
 
 from metaphor_allennlp.common.errors import error_at
 
+ENDINGS = (".json", ".jsonl", ".ndjson")
+
 Record = dict[str, Any]
 
 

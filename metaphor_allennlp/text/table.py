@@ -1,6 +1,7 @@
 """The one way in to a table: delimited text, a workbook or JSON, as rows of named cells."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import error_at, warn_left_out
+from metaphor_allennlp.common.errors import MetaphorError, error_at, warn_left_out
 from metaphor_allennlp.text import delimited, json_records
 from metaphor_allennlp.text.decoding import ending_of, read_text
 from metaphor_allennlp.text.readers import workbooks
@@ -41,7 +42,8 @@ class Table:
 
     @property
     def is_json(self) -> bool:
-        return json_records.begins_as_json(self.text)
+        is_named = str(self.source).lower().endswith(json_records.ENDINGS)
+        return json_records.begins_as_json(self.text) or (is_named and bool(self.text.strip()))
 
     def rows(self, is_header: IsHeader) -> list[Row] | None:
         """The rows below the first line that `is_header` accepts, or None if there is no such line.
@@ -59,6 +61,15 @@ class Table:
                 below = self.cells[number:]
             return _named_rows(below, names, self.source, number)
         return None
+
+    def has_header(self, is_header: IsHeader) -> bool:
+        return any(is_header(names) for _, _, names in self._possible_headers())
+
+    def error_at(self, number: int, cause: str) -> MetaphorError:
+        """The error for a fault in the row with this number."""
+        if self.is_json and not json_records.is_json_lines(self.text):
+            return MetaphorError(f"{self.source}, record {number}: {cause}")
+        return error_at(self.source, number, cause)
 
     def likely_names(self) -> list[str]:
         """The column names, for a message that offers them."""
@@ -101,13 +112,19 @@ def open_tables(path: Path, encoding: str | None = None) -> list[Table]:
     ]
 
 
-def open_table(path: Path, encoding: str | None = None) -> Table:
-    """The file's table. Of a workbook it is the first sheet, and a warning names any others."""
-    first, *others = open_tables(path, encoding) or [Table(path)]
-    if others:
-        names = ", ".join(repr(each.name) for each in others)
-        warn_left_out(path, f"only the sheet {first.name!r} is read, and not {names}")
-    return first
+def open_table(path: Path, encoding: str | None = None, is_header: IsHeader = bool) -> Table:
+    """The file's table.
+
+    Of a workbook it is the first sheet that has the header, or else the first of all. A warning
+    names any others.
+    """
+    tables = open_tables(path, encoding) or [Table(path)]
+    if len(tables) == 1:
+        return tables[0]
+    chosen = next((each for each in tables if each.has_header(is_header)), tables[0])
+    others = ", ".join(repr(each.name) for each in tables if each is not chosen)
+    warn_left_out(path, f"only the sheet {chosen.name!r} is read, and not {others}")
+    return chosen
 
 
 def column_name(cell: str) -> str:
@@ -128,7 +145,7 @@ def _with_column_names(records: list[Row]) -> Iterator[list[Row]]:
 
 
 def _named_rows(rows: Cells, names: list[str], source: object, header_line: int) -> list[Row]:
-    if repeated := [name for name in names if name and names.count(name) > 1]:
+    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
         raise error_at(source, header_line, f"two columns are named {repeated[0]!r}")
     named = []
     for line, raw in rows:

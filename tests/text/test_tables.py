@@ -59,7 +59,9 @@ def test_a_row_is_named_by_its_line_and_may_be_long():
     ("name", "content", "cause"),
     [
         ("a.jsonl", '{"text": "It sank."}\n{"body": "No."}', "line 2: the key 'text' is missing"),
-        ("a.jsonl", '{"text": ["It", "sank"]}', "line 1: 'text' is not a text"),
+        ("a.json", '[{"text": ""}, {"text": ["It"]}]', "record 2: 'text' is not a text"),
+        ("a.json", "// Exported\n[]", "line 1: expected valid JSON"),
+        ("a.csv", "\n", "the file is empty"),
         ("a.csv", "text,year\nHopes, sank,1961", "line 2: 3 cells under 2"),
         ("a.xlsx", xlsx([["text", "Text"]]), "line 1: two columns are named"),
         ("a.txt", "It sank.", "needs a file that ends in .csv"),
@@ -71,8 +73,13 @@ def test_a_bad_table_is_named_with_its_line(name, content, cause):
 
 
 def test_a_sheet_that_is_not_read_is_named():
-    with pytest.warns(MetaphorWarning, match="and not 'Sheet1'"):
-        assert prose("a.xlsx", xlsx([["text"], ["One"]], [["Two"]]), text_column="text") == "One"
+    with pytest.warns(MetaphorWarning, match="and not 'Sheet', 'Sheet2'"):
+        assert (
+            prose(
+                "a.xlsx", xlsx([["Read me"]], [["text"], ["One"]], [["text"]]), text_column="text"
+            )
+            == "One"
+        )
 
 
 def texts(name, content, column="text"):

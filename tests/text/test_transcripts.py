@@ -92,6 +92,7 @@ TRANSCRIPTS = {
     "typed.txt": "".join(f"[00:01] {name}: {text} (laughs)\r\n" for name, text in TURNS),
     "timed.txt": "".join(f"{name}  0:03\n{text}\n\n" for name, text in TURNS),
     "typed.docx": docx("".join(f"<w:p>{run(f'{name}: {text}')}</w:p>" for name, text in TURNS)),
+    "spaced.srt": cues(*(f"{name} : {text}".replace(" ", "\xa0") for name, text in TURNS)),
     "teams.rtf": "{\\rtf1 "
     + "".join(rf"0:0:1.0 --> 0:0:2.5\line {name}\line {text}\par " for name, text in TURNS)
     + "}",

@@ -29,6 +29,7 @@ BODIES = {
     "page break": f'{run("It")}<w:r><w:br w:type="page"/></w:r>{run("sank.")}',
     "initial": f'<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>{run("I")}</w:p><w:p>{run("t sank.")}',
     "deleted break": f"<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('It ')}</w:p><w:p>{run('sank.')}",
+    "broken field": f'<w:r><w:fldChar w:fldCharType="begin"/></w:r></w:p><w:p>{run("It sank.")}',
     "moved": f"<w:moveFrom>{run('It ')}</w:moveFrom><w:moveTo>{run('It sank.')}</w:moveTo>",
     "not hidden": run("It sank.", '<w:vanish w:val="0"/>'),
 }

@@ -38,7 +38,7 @@ def is_announced(opening: str) -> bool:
 
 
 def is_export(text: str) -> bool:
-    has_fields = re.search(r"(?im)^\s*(length|länge|load-date):", text)
+    has_fields = re.search(r"(?im)^[ \t]*(length|länge|load-date):", text)
     return bool(
         has_fields and (_NUMBERED.search(text) or _BODY.search(text) and "Copyright" in text)
     )

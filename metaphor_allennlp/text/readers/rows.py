@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import MetaphorError, error_at
+from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.text import json_records
 from metaphor_allennlp.text.readers import web, workbooks
 from metaphor_allennlp.text.table import Table, column_name, open_table
 
-ENDINGS = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", *workbooks.ENDINGS)
+ENDINGS = (".csv", ".tsv", *json_records.ENDINGS, *workbooks.ENDINGS)
 
 # How Excel spells a control character. Programs that read its files carry that over into others.
 _ESCAPED = re.compile(r"_x000([9AD])_")
@@ -23,15 +24,20 @@ def texts_in(
     path: Path, column: str, encoding: str | None
 ) -> Iterator[tuple[int, str, dict[str, Any]]]:
     """Each row's line, its text and its other cells."""
-    table, wanted = open_table(path, encoding), column_name(column)
-    rows = table.rows(lambda names: wanted in names)
+
+    def is_header(names: list[str]) -> bool:
+        return wanted in names
+
+    wanted = column_name(column)
+    table = open_table(path, encoding, is_header)
+    rows = table.rows(is_header)
     if rows is None:
         raise _with_columns(table, f"has no column {column!r}")
     for line, row in rows:
         if wanted not in row:
-            raise error_at(table.source, line, f"the key {column!r} is missing")
+            raise table.error_at(line, f"the key {column!r} is missing")
         if isinstance(text := row.pop(wanted), list | dict):
-            raise error_at(table.source, line, f"{column!r} is not a text")
+            raise table.error_at(line, f"{column!r} is not a text")
         if not isinstance(text, workbooks.MergedCell):  # Its text is read once, in its first row.
             cells = {name: _plain(cell) for name, cell in row.items() if name}
             yield line, _prose("" if text is None else str(text), f"{path}#{line}"), cells
@@ -47,6 +53,8 @@ def _prose(cell: str, source: str) -> str:
 
 
 def _with_columns(table: Table, cause: str) -> MetaphorError:
+    if not (table.cells or table.text.strip()):
+        return MetaphorError(f"{table.source}: the file is empty")
     listed = ", ".join(name[:30] for name in table.likely_names()[:40] if name) or "none"
     return MetaphorError(
         f"{table.source}: {cause}; give --text-column one of its columns: {listed}"

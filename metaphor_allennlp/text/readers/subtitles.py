@@ -28,7 +28,7 @@ _TIMED_WORD = re.compile(r"<[\d:.]+><c[.>]")
 _IN_SQUARE_BRACKETS = re.compile(r"\[[^\[\]]*\]|[♩-♬]")
 # Words in round brackets are a sound if they stand alone, before a sentence, or in capitals.
 _IN_ROUND_BRACKETS = re.compile(
-    r"(?m)^[- ]*(?:\([^()]*\) *)+(?=$|[A-Z])|\([A-Z ,]*[A-Z]{5}[A-Z ,]*\)"
+    r"(?m)^[- ]*(?:\([^()]*\) *)+(?=$|[A-Z])|\([A-Z ,]{0,40}[A-Z]{5}[A-Z ,]{0,40}\)"
 )
 _NEW_SPEAKER = re.compile(r">>+ *")
 
@@ -53,7 +53,7 @@ def spoken(text: str, source: object) -> list[Turn]:
 
 def _cues(text: str, source: object) -> Iterator[Cue]:
     """Text belongs to the times above it, even after a blank line."""
-    lines = ["", *map(str.strip, text.split("\n")), ""]
+    lines = ["", *(" ".join(line.split()) for line in text.split("\n")), ""]
     has_named_cues = text.lstrip().startswith("WEBVTT")
     cue: Cue | None = None
     in_remark = False
@@ -95,7 +95,7 @@ def _after(cue: Cue, words: int) -> Cue:
 
 def _without_sounds(text: str) -> str:
     text = _IN_SQUARE_BRACKETS.sub(" ", without_sound_cues(text))
-    return _IN_ROUND_BRACKETS.sub(" ", text).replace(" :", ":")
+    return _IN_ROUND_BRACKETS.sub(" ", text)
 
 
 def _by_voice(cues: list[str]) -> Iterator[Turn]:

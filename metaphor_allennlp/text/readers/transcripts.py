@@ -9,7 +9,9 @@ from metaphor_allennlp.text.sound_cues import without_sound_cues
 
 _TIME = r"[\[(]?(?:\d\d?:){1,2}\d\d?(?:[.,]\d+)?[\])]?"
 _NAME = r"[^\W\d_][\w.,'’#&@/-]{0,29}(?: [\w.,'’#&@/()-]{1,30}){0,5}?"
-_BEFORE_A_COLON = re.compile(rf"(?:{_TIME}\s+)?(?:- |>> ?)?({_NAME})(?:\s+{_TIME})?:(?:\s+|$)")
+_BEFORE_A_COLON = re.compile(
+    rf"(?:{_TIME}\s+)?(?:- |>> ?)?({_NAME})(?:\s+{_TIME})? {{0,3}}:(?:\s+|$)"
+)
 _BEFORE_A_TIME = re.compile(rf"({_NAME})\s+{_TIME}$")  # As Teams and Otter export their texts.
 _NAME_PARTICLES = (
     "al",
@@ -65,7 +67,7 @@ def turns_in(text: str) -> list[Turn] | None:
     In a transcript a few names take turns from near the top, each at the start of a line, and most
     turns end as a sentence does.
     """
-    lines = [line.strip() for line in text.split("\n")]
+    lines = [" ".join(line.split()) for line in text.split("\n")]
     labels = list(map(_label, lines))
     counts = Counter(label[0] for label in labels if label)
     recurring = {name for name, count in counts.items() if count > 1}

@@ -137,7 +137,10 @@ def _checked(page: str, source: object) -> str:
     steps = (
         -1 if end else 1 for end, name, empty in tags if not (empty or name.lower() in _SELF_ENDING)
     )
-    if max(accumulate(steps), default=0) > limits.OPEN_TAGS:
+    if (
+        max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0))
+        > limits.OPEN_TAGS
+    ):
         raise MetaphorError(
             f"{source}: has over {limits.OPEN_TAGS:,} open tags, which is the limit"
         )

@@ -107,6 +107,7 @@ class _Reader:
     def _paragraph(self, paragraph: Any) -> Iterator[str]:
         """A text box comes after the paragraph that it is anchored in."""
         text = "".join(self._children(paragraph))
+        self._in_field_code.clear()  # So that a field with no end hides nothing more.
         style = self._styles.get(_setting(paragraph, "pPr/pStyle"))
         is_contents = style is not None and (_setting(style, "name") or "").lower()[:4] == "toc "
         is_drop_cap = attribute(paragraph.find("{*}pPr/{*}framePr"), "dropCap") in (
