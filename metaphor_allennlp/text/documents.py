@@ -10,8 +10,6 @@ from typing import Any
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.text.folders import STANDARD_INPUT, files_among
 
-__all__ = ["STANDARD_INPUT", "Document", "files_among", "read_documents"]
-
 
 @dataclass(frozen=True)
 class Document:

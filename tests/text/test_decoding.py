@@ -3,7 +3,7 @@ import warnings
 
 import pytest
 
-from metaphor_allennlp import MetaphorWarning
+from metaphor_allennlp import MetaphorError, MetaphorWarning, read_documents
 from metaphor_allennlp.text.decoding import stream_text, whole_lines
 from metaphor_allennlp.text.normalising import lookup_key
 
@@ -43,3 +43,10 @@ def test_lines_are_whole_wherever_chunks_end():
 )
 def test_a_key_keeps_its_combining_marks(word, key):
     assert lookup_key(word) == key
+
+
+def test_a_wrong_encoding_is_named(tmp_path):
+    (tmp_path / "a.txt").write_text("It sank.")
+    (document,) = read_documents(tmp_path / "a.txt", encoding="utf-16")
+    with pytest.raises(MetaphorError, match="a.txt: is damaged, or is not utf-16"):
+        "".join(document.text)

@@ -24,6 +24,8 @@ DATELINE: HULL
 
 It sank.
 
+UPDATE: A trap.
+
 Language: a trap.
 
 LOAD-DATE: May 4, 2011
@@ -48,7 +50,8 @@ It rose.
 UNI = (
     "Date and Time: 2 May 2021|Documents (2)|1. Debt grows|Debt grows|The Port Post|"
     "May 3, 2011 Tuesday|Late Edition|Copyright 2011 Port Press All Rights Reserved|"
-    "Length:\xa04 words|Byline:\xa0Ann Lee|Body|It sank.|Language: a trap.|Classification|"
+    "Length:\xa04 words|Byline:\xa0Ann Lee|Body|It sank.|UPDATE: A trap.|"
+    "Language: a trap.|Classification|"
     "Subject: DEBT (90%)|Load-Date:\xa0May 4, 2011|End of Document|It rose.|The Herald|June 2011|"
     "Copyright 2011 Herald Ltd|Length: 0 words|Body|Load-Date: July 1, 2011|End of Document"
 )
@@ -64,7 +67,7 @@ EXPORTS = {
 def test_an_export_gives_a_document_for_each_article(name):
     first = {"source": "The Port Post", "date": "2011-05-03", "byline": "Ann Lee"}
     assert parts(name, EXPORTS[name]) == [
-        (f"{name}#1", first, "Debt grows It sank. Language: a trap."),
+        (f"{name}#1", first, "Debt grows It sank. UPDATE: A trap. Language: a trap."),
         (f"{name}#2", {"source": "The Herald", "date": "2011-06"}, "It rose."),
     ]
 

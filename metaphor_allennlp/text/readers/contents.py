@@ -67,8 +67,10 @@ def parts_of(name: str, encoding: str | None, by_turn: bool) -> list[Part] | Non
 
 def _sample(path: Path, encoding: str | None) -> str:
     with open_bytes(path) as stream, open_text(stream, encoding or "utf-8", "ignore") as file:
-        text = file.read(_SAMPLE)
-    return re.sub(r"\r\n?", "\n", text)
+        try:
+            return re.sub(r"\r\n?", "\n", file.read(_SAMPLE))
+        except UnicodeError:  # Reading the file in earnest gives the message.
+            return ""
 
 
 def _shows_parts(sample: str) -> bool:

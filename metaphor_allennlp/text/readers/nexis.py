@@ -38,10 +38,10 @@ def is_announced(opening: str) -> bool:
 
 
 def is_export(text: str) -> bool:
-    has_fields = re.search(r"(?im)^[ \t]*(length|länge|load-date):", text)
-    return bool(
-        has_fields and (_NUMBERED.search(text) or _BODY.search(text) and "Copyright" in text)
-    )
+    """Whether the text has the fields of an export, and the lines that part its articles."""
+    if not re.search(r"(?im)^[ \t]*(length|länge|load-date):", text):
+        return False
+    return bool(_NUMBERED.search(text) or (_BODY.search(text) and _ENDED.search(text)))
 
 
 def articles_in(text: str) -> list[Article]:
@@ -63,7 +63,9 @@ def _paragraphs(text: str) -> list[str]:
 
 def _field(paragraph: str) -> tuple[str, str] | None:
     found = _FIELD.match(paragraph)
-    return (found[1].lower(), " ".join(found[2].split())) if found else None
+    if not found or (found[1].lower() == "update" and not _DATE.fullmatch(found[2])):
+        return None  # "UPDATE:" is a field of German exports, but may also begin a paragraph.
+    return found[1].lower(), " ".join(found[2].split())
 
 
 def _numbered(paragraphs: list[str]) -> Article:
@@ -87,7 +89,9 @@ def _numbered(paragraphs: list[str]) -> Article:
 
 def _from_uni(text: str) -> Article:
     """The headline, the source and the date; fields; the word "Body" and the body; more fields."""
-    head, *body = _BODY.split(text, maxsplit=1)
+    if not _BODY.search(text):
+        return Article(text.strip() + "\n\n", {})
+    head, body = _BODY.split(text, maxsplit=1)
     lines = [line for paragraph in _paragraphs(head) for line in paragraph.split("\n")]
     notice = max(
         (n for n, line in enumerate(lines) if line.startswith("Copyright")), default=len(lines)
@@ -95,7 +99,7 @@ def _from_uni(text: str) -> Article:
     metadata = _source_and_date(lines[:notice], last=True)
     fields = filter(None, map(_field, lines[notice:]))
     metadata |= {name: value for name, value in fields if name in _KEPT}
-    prose = [metadata.pop("headline", ""), *_until_closing(_paragraphs("".join(body)))]
+    prose = [metadata.pop("headline", ""), *_until_closing(_paragraphs(body))]
     return Article("".join(f"{each}\n\n" for each in prose if each), metadata)
 
 

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
@@ -40,11 +41,11 @@ def read_sheets(path: Path) -> dict[str, Cells]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         listed.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
-        sheets = {}
+        sheets, merges = {}, _open_document_merges(archive)
         for each in listed:
             sheet = book.get_sheet_by_name(each.name)
             if sheet.start:
-                sheets[each.name] = _cells(sheet, _merges(sheet, archive), path)
+                sheets[each.name] = _cells(sheet, merges.get(each.name) or _merges(sheet), path)
     except (MetaphorError, KeyboardInterrupt):
         raise
     except BaseException as error:  # A panic in the library's Rust code is no Exception.
@@ -70,21 +71,21 @@ def _too_many_cells(path: Path) -> MetaphorError:
     return MetaphorError(f"{path}: a sheet spans over {limits.CELLS:,} cells, which is the limit")
 
 
-def _merges(sheet: Any, archive: Archive | None) -> list[_Merge]:
-    if archive and archive.has("content.xml"):  # calamine does not give OpenDocument's.
-        return list(_open_document_merges(archive, sheet.name))
+def _merges(sheet: Any) -> list[_Merge]:
     return [(start[0], end[0], start[1]) for start, end in sheet.merged_cell_ranges or ()]
 
 
-def _open_document_merges(archive: Archive, name: str) -> Iterator[_Merge]:
-    if b"number-rows-spanned" not in archive.read("content.xml"):
-        return
-    tables = archive.xml("content.xml").iter("{*}table")
-    rows = [row for t in tables if attribute(t, "name") == name for row in t.iter("{*}table-row")]
-    for top, row in _with_places(rows, "number-rows-repeated"):
-        for column, cell in _with_places(list(row), "number-columns-repeated"):
-            if spanned := attribute(cell, "number-rows-spanned"):
-                yield top, top + int(spanned) - 1, column
+def _open_document_merges(archive: Archive | None) -> dict[str | None, list[_Merge]]:
+    """The merged cells of each sheet, which calamine gives only for Excel."""
+    merges: dict[str | None, list[_Merge]] = defaultdict(list)
+    if not (archive and archive.has("content.xml")):
+        return merges
+    for table in archive.xml("content.xml").iter("{*}table"):
+        for top, row in _with_places(list(table.iter("{*}table-row")), "number-rows-repeated"):
+            for column, cell in _with_places(list(row), "number-columns-repeated"):
+                if spanned := attribute(cell, "number-rows-spanned"):
+                    merges[attribute(table, "name")].append((top, top + int(spanned) - 1, column))
+    return merges
 
 
 def _with_places(elements: list[Any], repeats: str) -> Iterator[tuple[int, Any]]:
