@@ -1,4 +1,4 @@
-// The one-pass tagger, with each word's basic meaning taken from its literal uses in training.
+// The sequence tagger, with each word's basic meaning taken from its literal uses in training.
 (import 'embodiedbert_tagger.jsonnet') {
   basic_meaning:: 'literal_uses',
 }

@@ -1,4 +1,4 @@
-// Gao et al.'s baseline labeller, with BERT standing in for ELMo.
+// Gao et al.'s baseline tagger, with BERT standing in for ELMo.
 local input = import 'lib/inputs.libsonnet';
 
 (import 'lib/bilstm.libsonnet') {

@@ -1,4 +1,4 @@
-// SGNN with the tuned labeller's settings, and bert-large-cased's embedding layer as wide vectors.
+// SGNN with the tuned tagger's settings, and bert-large-cased's embedding layer as wide vectors.
 local input = import 'lib/inputs.libsonnet';
 
 (import 'bilstm_ve_vua_tuned.jsonnet') {

@@ -1,4 +1,4 @@
-// A one-pass tagger for Spanish. For another language, change `language` and the three data paths.
+// A sequence tagger for Spanish. For another language, change `language` and the three data paths.
 (import 'embodiedbert_tagger_lora.jsonnet') {
   language:: 'es',
   model_name:: (import 'lib/inputs.libsonnet').xlm_roberta_base,

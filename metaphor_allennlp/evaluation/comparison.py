@@ -8,7 +8,7 @@ import numpy as np
 import scipy.stats
 
 from metaphor_allennlp.evaluation import bootstrap, scores
-from metaphor_allennlp.evaluation.gold import Word
+from metaphor_allennlp.evaluation.gold import Word, readable
 
 System = Sequence[Sequence[int]]
 
@@ -48,7 +48,7 @@ def _cases(words: Sequence[Word], first: System, second: System) -> dict[str, li
     cases: dict[str, list[Any]] = {"mended": [], "broken": []}
     for word, before, after in zip(words, *votes, strict=True):
         if before != after:
-            label, sentence = word.target.label, " ".join(word.row.words)
+            label, sentence = word.target.label, " ".join(map(readable, word.row.words))
             case = {"id": word.id, "word": word.text, "label": label, "sentence": sentence}
             cases["mended" if after == label else "broken"].append(case)
     return cases

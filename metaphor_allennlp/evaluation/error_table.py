@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from metaphor_allennlp.evaluation.gold import Word
+from metaphor_allennlp.evaluation.gold import Word, readable
 from metaphor_allennlp.text.languages import Language
 from metaphor_allennlp.text.normalising import lookup_key, without_mojibake
 
@@ -32,9 +32,9 @@ def list_errors(
         {
             "lemma": lemma,
             "error": kind,
-            "before": " ".join(word.row.words[: word.target.index]),
-            "word": word.text,
-            "after": " ".join(word.row.words[word.target.index + 1 :]),
+            "before": " ".join(map(readable, word.row.words[: word.target.index])),
+            "word": readable(word.text),
+            "after": " ".join(map(readable, word.row.words[word.target.index + 1 :])),
             "pos": word.target.pos,
             "genre": word.row.genre,
             "id": word.id,

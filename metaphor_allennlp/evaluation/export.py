@@ -6,7 +6,7 @@ from typing import Any
 
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import written_whole
-from metaphor_allennlp.evaluation.gold import Word, read_words, sentence_id
+from metaphor_allennlp.evaluation.gold import Word, read_words, readable, sentence_id
 from metaphor_allennlp.evaluation.tables import TABLE_SUFFIXES, write_table
 
 _LISTS = {"pos": "pos", "lemmas": "lemma", "novelty": "novelty", "domains": "domain"}
@@ -29,7 +29,7 @@ def read_data(data: str | Path) -> list[dict[str, Any]]:
             text = word.row.words
             records[word.sentence_number] = {
                 "id": sentence_id(word),
-                "sentence": " ".join(text),
+                "sentence": " ".join(map(readable, text)),
                 "words": list(text),
                 **{key: [None] * len(text) for key in lists},
                 **({"genre": word.row.genre} if has_genres else {}),
@@ -53,6 +53,11 @@ def export(data: str, path: Path) -> int:
     return len(records)
 
 
+def _unspaced(word: str) -> str:
+    """In a table, spaces alone divide the words."""
+    return "_".join(readable(word).split()) or "_"
+
+
 def _has(words: list[Word], name: str) -> bool:
     return any(getattr(word.target, name) is not None for word in words)
 
@@ -63,10 +68,9 @@ def _write_targets(words: list[Word], path: Path) -> int:
     rows = (
         {
             "id": sentence_id(word),
-            # In a table, spaces alone divide the words.
-            "sentence": " ".join("_".join(each.split()) or "_" for each in word.row.words),
+            "sentence": " ".join(map(_unspaced, word.row.words)),
             "target_index": word.target.index,
-            "target": "_".join(word.text.split()) or "_",
+            "target": _unspaced(word.text),
             "genre": word.row.genre,
             **{name: getattr(word.target, name) for name in ("label", *extras)},
         }

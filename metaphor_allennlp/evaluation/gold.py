@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from metaphor_allennlp.corpora.named import listed_ids, read_sentences
 from metaphor_allennlp.corpora.sentence import Sentence, Target
+from metaphor_allennlp.text.normalising import without_mojibake
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,11 @@ class Word:
 def sentence_id(word: Word) -> str:
     """Name the word's sentence, by its id in the data or else by its number."""
     return word.row.id or str(word.sentence_number)
+
+
+def readable(word: str) -> str:
+    """Repair a word that double encoding left with control characters, as in VUA's quotes."""
+    return word if word.isprintable() else without_mojibake(word)
 
 
 def read_words(data: str) -> list[Word]:

@@ -1,4 +1,4 @@
-"""The sequence labeller of Gao et al. (2018) and Kehat and Pustejovsky (2021)."""
+"""The sequence tagger of Gao et al. (2018) and Kehat and Pustejovsky (2021)."""
 
 from typing import Any
 

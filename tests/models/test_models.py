@@ -209,7 +209,7 @@ def test_word_features_reach_the_scores(roberta):
     assert before["basic"] == after["basic"]  # The values describe the word, not its features.
 
 
-def test_a_pupil_learns_its_teachers_scores_and_not_the_labels(allennlp, roberta, tagger):
+def test_a_student_learns_its_teachers_scores_and_not_the_labels(allennlp, roberta, tagger):
     assert allennlp("export-model", tagger)[0] == 0
     teacher = packed.load("model.safetensors")
     teacher.weights["head.output.bias"] += 2
@@ -217,11 +217,11 @@ def test_a_pupil_learns_its_teachers_scores_and_not_the_labels(allennlp, roberta
     fast = {"trainer.num_epochs": 15, "trainer.optimizer": {"type": "fused_adamw", "lr": 0.003}}
     config = tiny.config("shipped/base", roberta, **fast, validation_data_path=None)
     config["model"]["teacher"] = {"pretrained_file": "sure.safetensors", "share": 1}
-    runs.train(config, Path("pupil"))
+    runs.train(config, Path("student"))
     text = " ".join(read_sentences(tiny.VERBS)[0].words)
     taught, learned = (
         metaphor_allennlp.load(model, precision="float32")(text)[0].scores
-        for model in ("sure.safetensors", "pupil")
+        for model in ("sure.safetensors", "student")
     )
     assert min(taught[:-1]) > 0.8 and learned == pytest.approx(taught, abs=0.1)
 

@@ -1,4 +1,4 @@
-// The BiLSTM labeller, set up for MOH-X.
+// The BiLSTM tagger, set up for MOH-X.
 (import 'experiment.libsonnet') {
   data:: 'mohx/fold0',
   epochs:: 15,

@@ -8,7 +8,7 @@ t.table('EmbodiedBERT: VUA-18 by genre', [t.scores(
     t.published('EmbodiedBERT', ['84.3', '70.0', '75.2', '78.9']),
     t.ours('MelBERT', 'melbert'),
     t.ours('EmbodiedBERT', 'embodiedbert'),
-    t.ours('one-pass tagger', 'tagger'),
+    t.ours('sequence tagger', 'tagger'),
     t.ours('`base`', 'base'),
     t.ours('`large`', 'large'),
   ],

@@ -13,9 +13,9 @@ t.table('EmbodiedBERT: the main table', [t.scores(
     t.ours('EmbodiedBERT', 'embodiedbert'),
     t.ours('MelBERT, on a quarter of the targets', 'melbert_sampled'),
     t.ours('EmbodiedBERT, on a quarter of the targets', 'embodiedbert_sampled'),
-    t.ours('one-pass tagger with MIP', 'tagger_mip'),
-    t.ours('one-pass tagger', 'tagger'),
-    t.ours('one-pass tagger, on VUA-20', 'tagger_vua20'),
+    t.ours('sequence tagger with MIP', 'tagger_mip'),
+    t.ours('sequence tagger', 'tagger'),
+    t.ours('sequence tagger, on VUA-20', 'tagger_vua20'),
     t.ours('the same, with the dev rows', 'tagger_vua20_full'),
   ],
 )])

@@ -7,7 +7,7 @@ t.table('EmbodiedBERT: VUA-18 by part of speech', [t.scores(
     t.published('EmbodiedBERT', ['68.7', '72.7', '70.6', '76.1']),
     t.ours('MelBERT', 'melbert'),
     t.ours('EmbodiedBERT', 'embodiedbert'),
-    t.ours('one-pass tagger', 'tagger'),
+    t.ours('sequence tagger', 'tagger'),
     t.ours('`base`', 'base'),
     t.ours('`large`', 'large'),
   ],

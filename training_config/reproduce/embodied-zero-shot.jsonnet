@@ -7,7 +7,7 @@ t.table('EmbodiedBERT: trained on VUA, scored on TroFi and MOH-X', [t.scores(
     t.published('EmbodiedBERT', ['62.4', '78.6']),
     t.ours('MelBERT', 'melbert'),
     t.ours('EmbodiedBERT', 'embodiedbert'),
-    t.ours('one-pass tagger with MIP', 'tagger_mip'),
-    t.ours('one-pass tagger', 'tagger'),
+    t.ours('sequence tagger with MIP', 'tagger_mip'),
+    t.ours('sequence tagger', 'tagger'),
   ],
 )])
