@@ -3,7 +3,8 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from operator import or_
+from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -21,7 +22,6 @@ from metaphor_allennlp.text.decoding import ending_of, open_bytes, stream_text, 
 from metaphor_allennlp.text.identifying import language_names
 from metaphor_allennlp.text.json_records import json_object
 from metaphor_allennlp.text.languages import DEFAULT, language_named
-from metaphor_allennlp.text.segmenting import join_words
 from metaphor_allennlp.text.sentences import LONGEST_WORD
 
 Record = dict[str, Any]
@@ -178,20 +178,18 @@ def _faults(record: Record) -> Iterator[str]:
     size = len(record["words"]) if isinstance(record["words"], list) else -1
     layers = {layer.listed_as for layer in SPAN_LAYERS.values()}
     for key, value in record.items():
-        column = column_listed_as(key)
         if key in _OF_A_LINE:
             if not _OF_A_LINE[key](value):
                 yield f"{key!r} cannot be {repr(value)[:30]}"
         elif key in layers:
             if not _are_spans(value, size):
                 yield f"{key!r} must list ranges of the words, in order, as [first, last + 1]"
-        elif key in _OF_A_WORD or column.type != "any":
+        elif key in _OF_A_WORD or column_listed_as(key).type != "any":
+            fits = _OF_A_WORD.get(key) or partial(column_listed_as(key).accepts, words=size)
             if not isinstance(value, list) or len(value) != size:
                 yield f"{key!r} must be a list, with one item for each word"
-                continue
-            for each in value:
-                if not (_OF_A_WORD[key](each) if key in _OF_A_WORD else column.accepts(each, size)):
-                    yield f"{key!r} cannot hold {repr(each)[:30]}"
+            elif wrong := list(filterfalse(fits, value)):
+                yield f"{key!r} cannot hold {repr(wrong[0])[:30]}"
 
 
 def _are_spans(value: Any, size: int) -> bool:
@@ -235,13 +233,15 @@ def _sentence(record: Record, start: int, end: int) -> SentenceMarks:
     }
     if "is_content" not in values and any(values.get("pos", ())):  # From an earlier release.
         language = language_named(record.get("language", DEFAULT))
-        forms = join_words(words, language).forms
+        forms = [word.replace("’", "'") for word in words]
         values["is_content"] = content_words(forms, values["pos"], language)
     judged = [score if score or tag else None for score, tag in zip(scores, tags, strict=True)]
     is_word = record.get("is_word") or [score is not None for score in judged]
     if "selection" not in record:  # From an earlier release, which may have left words unjudged.
-        before = (text[at - start - 1 : at - start] for at, _ in offsets)
-        is_word = list(map(or_, is_word, map(_counts_as_word, words, before)))
+        is_word = [
+            flag or _counts_as_word(word, text[at - start - 1 : at - start])
+            for flag, word, (at, _) in zip(is_word, words, offsets, strict=True)
+        ]
     text = text.ljust(end - start)
     return SentenceMarks(start, text, offsets, judged, tags, is_word, values, spans)
 

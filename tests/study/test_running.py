@@ -214,7 +214,7 @@ def test_in_python(study, tmp_path):
     before = set(tmp_path.iterdir())
     found = metaphor_allennlp.run_study("speeches", group_by="folder", sample_size=40)
     assert set(tmp_path.iterdir()) == before
-    assert [row["metaphors"] for row in found.groups] == [168, 232]
+    assert [row["metaphors"] for row in found.groups] == [168, 200]
     assert list(found.to_pandas("mappings").columns[:3]) == ["group", "target", "source"]
     assert "<td>doves</td>" in found._repr_html_() and "282.8" in repr(found)
     found.save("saved")

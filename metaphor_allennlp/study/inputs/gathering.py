@@ -10,7 +10,7 @@ from metaphor_allennlp.common.storage import file_checksum
 from metaphor_allennlp.detection.language_choice import UnknownLanguageWarning
 from metaphor_allennlp.marks.document import MarkedDocument
 from metaphor_allennlp.study.coding.codebook import Codebook, read_codebook
-from metaphor_allennlp.study.inputs import metadata, times, units
+from metaphor_allennlp.study.inputs import metadata, store, times, units
 from metaphor_allennlp.study.inputs.grouping import groups_of
 from metaphor_allennlp.study.inputs.marking import Marking, read_whole
 from metaphor_allennlp.study.inputs.materials import Materials, Text
@@ -27,11 +27,15 @@ def gather(
     paths: Sequence[str], settings: Settings, folder: Path | None, marking: Marking
 ) -> Materials:
     """Whatever can be found wrong without the model is found before the marking, which is slow."""
-    notices, own = Notices(), {path.resolve() for path in (*settings.tables, folder) if path}
+    notices = Notices()
 
     def is_about_own_files(warning: Warning) -> bool:
-        is_passed_over = isinstance(warning, LeftOutWarning) and "sheet" not in warning.reason
-        return is_passed_over and Path(getattr(warning, "name", "")).resolve() in own
+        if not isinstance(warning, LeftOutWarning) or folder is None:
+            return False
+        return Path(warning.name).resolve() in (
+            folder.resolve(),
+            folder.resolve() / store.FILE_NAME,
+        )
 
     with notices.collecting(ignore=is_about_own_files):
         for path in settings.tables:
