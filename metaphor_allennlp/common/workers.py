@@ -4,7 +4,7 @@ import contextlib
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from metaphor_allennlp.common.errors import MetaphorError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_PATIENCE = 20  # Seconds to wait for the scheduler, and then for its first worker.
+_PATIENCE = 20  # Seconds to wait for the scheduler, and for a worker whenever it has none.
 _ONE_AT_A_TIME = threading.Lock()  # A process has one working folder, and one random state.
 
 
@@ -47,9 +47,36 @@ class Workers:
                 task = partial(_on_worker, job, self.prepare, Path.cwd())
                 waiting.append(client.submit(task, pure=False))
                 if len(waiting) >= ahead:
-                    yield waiting.popleft().result()
+                    yield _result(waiting.popleft(), self.scheduler)
             while waiting:
-                yield waiting.popleft().result()
+                yield _result(waiting.popleft(), self.scheduler)
+
+
+def _result(future: Any, scheduler: str) -> Any:
+    """Waits for a Dask job. Dask itself would wait for ever once the last worker has died."""
+    import distributed
+
+    try:
+        while True:
+            try:
+                return future.result(timeout=_PATIENCE / 10)
+            except TimeoutError:
+                if future.done():  # It ended just now, or the error is the job's own.
+                    return future.result()
+            _wait_for_a_worker(future.client, f"{scheduler}: the last worker has stopped")
+    except distributed.KilledWorker as error:
+        raise MetaphorError(
+            f"{scheduler}: each worker that took one of the jobs died; is there enough memory?"
+        ) from error
+    except (CancelledError, distributed.comm.CommClosedError) as error:
+        raise MetaphorError(f"{scheduler}: the scheduler has stopped") from error
+
+
+def _wait_for_a_worker(client: Any, message: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=_PATIENCE)
+    except TimeoutError as error:
+        raise MetaphorError(message) from error
 
 
 def _overlapped(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
@@ -74,15 +101,15 @@ def _on_worker(job: Callable[[], Result], prepare: Callable[[], None] | None, cw
 
 @contextlib.contextmanager
 def _client(scheduler: str) -> Iterator[Any]:
-    import distributed  # It takes a second to import, and few runs need it.
+    try:
+        import distributed  # It takes a second to import, and few runs need it.
+    except ImportError as error:
+        raise MetaphorError("a scheduler needs Dask: pip install 'dask[distributed]'") from error
 
     try:
         client = distributed.Client(scheduler, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
         raise MetaphorError(f"{scheduler}: no Dask scheduler answers there ({error})") from error
     with client:
-        try:
-            client.wait_for_workers(1, timeout=_PATIENCE)
-        except TimeoutError as error:
-            raise MetaphorError(f"{scheduler}: the scheduler has no workers") from error
+        _wait_for_a_worker(client, f"{scheduler}: the scheduler has no workers")
         yield client
