@@ -7,7 +7,7 @@ from pathlib import Path
 from metaphor_allennlp.commands import session
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import refuse_to_replace
-from metaphor_allennlp.engines import model_files, packed
+from metaphor_allennlp.engines import local_paths, model_files, packed
 from metaphor_allennlp.models.contrast_tagger import ContrastTagger
 from metaphor_allennlp.packing import archives
 from metaphor_allennlp.packing.exporting import exportable
@@ -33,5 +33,6 @@ def main(arguments: list[str]) -> None:
     model = archives.pack(archive)
     if model_files.is_packed(args.model):
         model = dataclasses.replace(model, origin=packed.checksum(args.model))
+    model = dataclasses.replace(model, config=local_paths.without_paths(model.config))
     packed.save(exportable(model), args.output_file.expanduser())
     print(f"Saved {args.output_file}")

@@ -2,13 +2,15 @@
 
 import hashlib
 import re
+import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import EncoderUnavailableError, MetaphorError
+from metaphor_allennlp.common.errors import EncoderUnavailableError, MetaphorError, warn
 from metaphor_allennlp.common.storage import RESOURCES
+from metaphor_allennlp.engines.local_paths import with_paths
 
 WEIGHTS = "model*.safetensors"
 PACKAGED = "all-MiniLM-L6-v2-int8"  # In the package. Models depend on it, so it never changes.
@@ -17,10 +19,13 @@ SCALE = "_scale"  # An int8 matrix is multiplied by the tensor that has this aft
 _TOKENIZERS = (["tokenizer.json"], ["vocab.txt"], ["vocab.json", "merges.txt"], ["*.model"])
 _FILES = ["config.json", "tokenizer*.json", "vocab.*", "merges.txt", "*.model", f"{WEIGHTS}*"]
 _ELSEWHERE = "give its folder as --encoder, or as a config's model_name"
+_BUSY = (429, 500, 502, 503, 504)
+_PAUSES = (2, 10, 30)  # Seconds before each further try, while the hub is busy.
 
 
 def encoder_folder(model_name: str) -> Path:
-    """The hub is asked only if the files are not on this machine."""
+    """The folder with the encoder's files. They are downloaded if they are not on this machine."""
+    model_name = with_paths(model_name)
     folder = RESOURCES / PACKAGED if model_name == PACKAGED else Path(model_name).expanduser()
     if not folder.is_dir():
         if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?(@.+)?", model_name):
@@ -43,24 +48,50 @@ def _from_hub(model_name: str) -> Path:
         cached = Path(huggingface_hub.snapshot_download(name, local_files_only=True, **options))
         if not _missing(cached):
             return cached
-    try:
-        # The download itself would wait for ever on a network that does not answer.
-        address = huggingface_hub.hf_hub_url(name, "config.json", revision=revision or None)
-        patience = huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT
-        huggingface_hub.get_hf_file_metadata(address, timeout=patience)
-        return Path(huggingface_hub.snapshot_download(name, **options))
-    except Exception as error:  # The hub client's errors share no narrower base.
-        pinned = f" --revision {revision}" if revision else ""
-        moved = "" if revision else f"if it is a folder that has moved, {_ELSEWHERE}; otherwise "
-        raise EncoderUnavailableError(
-            f"encoder {model_name}: not a folder, not in the hub's cache, and downloading it "
-            f"failed ({type(error).__name__}); {moved}check the name and the network, or run "
-            f"`hf download {name}{pinned} --local-dir FOLDER` on another machine and {_ELSEWHERE}"
-        ) from error
+    pauses = iter(_PAUSES)
+    while True:
+        try:
+            # The download itself would wait for ever on a network that does not answer.
+            address = huggingface_hub.hf_hub_url(name, "config.json", revision=revision or None)
+            patience = huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT
+            huggingface_hub.get_hf_file_metadata(address, timeout=patience)
+            return Path(huggingface_hub.snapshot_download(name, **options))
+        except Exception as error:  # The hub client's errors share no narrower base.
+            if not _busy_status(error) or (pause := next(pauses, None)) is None:
+                raise EncoderUnavailableError(_download_failure(model_name, error)) from error
+            warn(f"the hub is busy (HTTP {_busy_status(error)}); trying again in {pause} s")
+            time.sleep(pause)
+
+
+def _busy_status(error: BaseException | None) -> int | None:
+    """The HTTP status behind an error, if it is one that says to try again later."""
+    if error is None:
+        return None
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    return status if status in _BUSY else _busy_status(error.__cause__)
+
+
+def _download_failure(model_name: str, error: Exception) -> str:
+    name, _, revision = model_name.partition("@")
+    pinned = f" --revision {revision}" if revision else ""
+    by_hand = f"run `hf download {name}{pinned} --local-dir FOLDER` on another machine"
+    if status := _busy_status(error):
+        cause = "is limiting this network's requests" if status == 429 else "is out of order"
+        login = " (a login with `hf auth login` raises the limit)" if status == 429 else ""
+        return (
+            f"encoder {model_name}: cannot be downloaded now, since the hub {cause} "
+            f"(HTTP {status}); try again in a few minutes{login}, or {by_hand} and {_ELSEWHERE}"
+        )
+    moved = "" if revision else f"if it is a folder that has moved, {_ELSEWHERE}; otherwise "
+    return (
+        f"encoder {model_name}: not a folder, not in the hub's cache, and downloading it failed "
+        f"({type(error).__name__}); {moved}check the name and the network, or {by_hand} and "
+        f"{_ELSEWHERE}"
+    )
 
 
 def _missing(folder: Path) -> str | None:
-    """transformers would make up a tokenizer or weights that it does not find."""
+    """What the folder lacks, if anything. transformers would make up what it does not find."""
     weights = {path.name for path in folder.glob(WEIGHTS)}
     if not (weights and (folder / "config.json").is_file()):
         return "config.json and model.safetensors"
@@ -81,7 +112,7 @@ def is_pinned(model_name: str) -> bool:
 def encoder_revision(model_name: str) -> str:
     """The hub's commit, or for the user's own folder a digest of its files."""
     folder = encoder_folder(model_name)
-    if model_name == PACKAGED or not Path(model_name).expanduser().is_dir():
+    if model_name == PACKAGED or not Path(with_paths(model_name)).expanduser().is_dir():
         return folder.name
     digest = hashlib.sha256()
     for path in sorted({path for pattern in _FILES for path in folder.glob(pattern)}):

@@ -1,17 +1,21 @@
+import http.server
 import os
 import shutil
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
+import huggingface_hub
 import pytest
 import safetensors.numpy
 import tiny
 import transformers
 
 import metaphor_allennlp
-from metaphor_allennlp import MetaphorError
+from metaphor_allennlp import MetaphorError, MetaphorWarning
+from metaphor_allennlp.engines import encoder_files
 from metaphor_allennlp.engines.encoder_files import encoder_folder
 from metaphor_allennlp.experiments import runs
 
@@ -32,12 +36,42 @@ def test_a_hub_that_never_answers(tmp_path):
     assert b"ReadTimeout" in done.stderr and b"hf download some/encoder" in done.stderr
 
 
+@pytest.mark.parametrize("refusals", [1, 99])
+def test_a_hub_that_limits_requests(roberta, tmp_path, monkeypatch, refusals):
+    statuses = iter([429] * refusals)
+
+    class Hub(http.server.BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(next(statuses, 200))
+            self.send_header("X-Repo-Commit", "0" * 40)
+            self.end_headers()
+
+    def download(name, local_files_only=False, **_):
+        return tmp_path if local_files_only else roberta
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}/config.json"
+        monkeypatch.setattr(huggingface_hub, "hf_hub_url", lambda *_, **__: address)
+        monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(encoder_files, "_PAUSES", (0, 0))
+        with pytest.warns(MetaphorWarning, match="the hub is busy"):
+            if refusals == 1:
+                assert encoder_folder("busy/once") == Path(roberta)
+            else:
+                with pytest.raises(MetaphorError, match="limiting .*429.*try again") as caught:
+                    encoder_folder("busy/always")
+                assert "check the name" not in str(caught.value)
+        server.shutdown()
+
+
 def test_a_folder_that_is_no_encoder(tmp_path):
     with pytest.raises(MetaphorError, match="needs config.json and model.safetensors"):
         encoder_folder(str(tmp_path))
 
 
-@pytest.mark.parametrize("precision", ["auto", "float32"])
+@pytest.mark.parametrize("precision", ["auto", "bfloat16"])
 @pytest.mark.parametrize(
     ("fault", "message"),
     [

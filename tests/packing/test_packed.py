@@ -88,3 +88,7 @@ def test_training_goes_on_from_a_file_with_no_dev_set(allennlp, roberta, exporte
     exported.unlink()
     assert scores("still") == pytest.approx(before, abs=1e-5)
     assert scores("moved") != pytest.approx(before, abs=1e-2)
+
+
+def test_an_exported_model_holds_no_path_of_its_author(exported, roberta):
+    assert str(Path(roberta).parent).encode() not in exported.read_bytes()
