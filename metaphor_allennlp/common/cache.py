@@ -45,7 +45,7 @@ def secure_cache() -> None:
         for folder in [root] * whole + [root / "encodings", root / "int8"]:
             if folder.is_dir() and stat.S_IMODE(folder.stat().st_mode) & ~_OWNER_ONLY:
                 folder.chmod(folder.stat().st_mode & _OWNER_ONLY)
-    for name, remove in (("encodings", _remove_words),):
+    for name, remove in (("marks", _remove_marks), ("encodings", _remove_words)):
         try:
             if (root / name / _DATABASE).is_file():
                 remove(root / name)

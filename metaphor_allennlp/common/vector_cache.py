@@ -16,7 +16,7 @@ from metaphor_allennlp.common.errors import MetaphorError, warn
 _DEFAULT_GIGABYTES = "5"
 
 
-class SharedStore(diskcache.Cache):
+class _SharedStore(diskcache.Cache):
     """A cache that can be opened while another run writes to it."""
 
     def __init__(self, *args: Any, **settings: Any) -> None:
@@ -43,9 +43,9 @@ class VectorCache:
             raise MetaphorError(f"METAPHOR_CACHE_GB must be a number, not {gigabytes!r}") from error
         secure_cache()
         self._folder = private_folder("encodings")
-        self._store: SharedStore | None = None
+        self._store: _SharedStore | None = None
         with self._giving_up_on_failure():
-            self._store = SharedStore(
+            self._store = _SharedStore(
                 str(self._folder),
                 size_limit=limit,
                 disk_min_file_size=1 << 29,

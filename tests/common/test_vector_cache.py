@@ -5,7 +5,9 @@ import threading
 
 import diskcache
 import numpy
+import pytest
 
+from metaphor_allennlp import MetaphorWarning
 from metaphor_allennlp.common.vector_cache import VectorCache
 
 
@@ -73,3 +75,12 @@ def test_a_cache_from_before_stops_using_the_write_ahead_log(empty_cache):
     (cache := VectorCache()).put({"key": numpy.ones(8)})
     assert cache.get("key").sum() == 8
     assert not list(empty_cache.glob("encodings/*-wal"))
+
+
+def test_a_cache_that_cannot_be_used_gives_one_warning(empty_cache):
+    (empty_cache / "encodings").mkdir(parents=True)
+    (empty_cache / "encodings" / "cache.db").mkdir()
+    with pytest.warns(MetaphorWarning, match="goes on without it") as caught:
+        (cache := VectorCache()).put({"key": numpy.ones(8)})
+        assert cache.get("key") is None
+    assert len(caught) == 1
