@@ -3,7 +3,8 @@
 Usage: python benchmarks/detect.py [--sentences N] [--rounds N]
 
 The text is sentences from VUA-20's dev set. The contenders take turns, round after round, and a
-ratio is taken within each round. Loading is left out, and a first round that fills the caches.
+ratio is taken within each round. Loading is left out, and so is a first round. Our models forget
+the text's words before each round.
 Contenders 1, 3 and 4 run on a part of the text, and their times are multiplied up.
 """
 
@@ -14,11 +15,10 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy
+import runtimes
 import torch
 import transformers
 from measuring import command, processor
-from metaphor_allennlp.detection.writers import JsonLinesWriter
 
 import metaphor_allennlp
 from metaphor_allennlp import hub
@@ -26,20 +26,20 @@ from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.corpora.sentence import merge_targets
 from metaphor_allennlp.engines import packed
 from metaphor_allennlp.engines.encoder_files import encoder_folder
-from metaphor_allennlp.engines.fast import backend, rounding
+from metaphor_allennlp.formats.json_lines import JsonLinesWriter
 
 MODELS = ("base", "small", "mini")
 PAPERS_LENGTH = 150
 PAPERS_BATCH = 16
 TUNED_BATCH = 16
-PIECES_IN_A_PRODUCT = 512
 
 
 def ours(model, text):
     detector = metaphor_allennlp.load(model)
 
     def run():
-        writer = JsonLinesWriter(io.StringIO(), False, detector.value_names, detector.threshold)
+        detector._engine._engine._remembered.clear()
+        writer = JsonLinesWriter(io.StringIO(), False, detector.value_names)
         for document in detector.stream([text], explain=False):
             writer.write(document)
 
@@ -50,23 +50,16 @@ def pipeline(folder, dtype):
     return transformers.pipeline("token-classification", str(folder), dtype=dtype, device="cpu")
 
 
-def limit(config):
-    """An encoder's linear layers for one pass, in int8, with nothing between them."""
-    width, wide = config.hidden_size, config.intermediate_size
-    shapes = [*[(width, width)] * 4, (wide, width), (width, wide)] * config.num_hidden_layers
-    random = numpy.random.default_rng(0)
-    outputs = inputs = rounding.vectors_input(2, width)
-    for shape in shapes:
-        weight = random.standard_normal(shape, "float32") / shape[1] ** 0.5
-        ranges, largest = numpy.outer([-4, 0, 4], numpy.ones(shape[1])), rounding.largest_weight()
-        outputs = rounding.int8_linear(outputs, weight, numpy.zeros(shape[0]), ranges, largest)
-    products = backend.Graph(backend.compiled([inputs], [outputs]))
-    rows = random.standard_normal((PIECES_IN_A_PRODUCT, width), "float32")
-    return lambda: backend.in_parallel(products, [rows] * 8), 8 * PIECES_IN_A_PRODUCT
+def limit():
+    """The name of the library whose int8 products are fastest here, its function and its pieces."""
+    products = runtimes.int8_products()
+    speeds = runtimes.speeds(products)
+    fastest = max(speeds, key=speeds.get)
+    return fastest, *products[fastest]
 
 
 def peers(sentences, words):
-    """Each has a function, and how many calls of it would cover the text."""
+    """By name, each contender's function, and how many calls of it would cover the text."""
     folder = encoder_folder(packed.load("base").config["model"]["encoder"]["model_name"])
     dtype = hub.choose_dtype("auto", torch.device("cpu"))
     plain, tuned = pipeline(folder, torch.float32), pipeline(folder, dtype)
@@ -80,15 +73,15 @@ def peers(sentences, words):
         max_length=PAPERS_LENGTH,
         return_tensors="pt",
     )
-    products, covered = limit(plain.model.config)
+    library, products, covered = limit()
     return {
         "1. pipeline, float32, a sentence at a time": (
             lambda: [plain(s) for s in some],
             pieces / sum(map(lengths.get, some)),
         ),
         "2. pipeline, tuned": (lambda: tuned(in_order, batch_size=TUNED_BATCH), 1),
-        "3. a pass a word, padded": (lambda: plain.model(**padded), words / PAPERS_BATCH),
-        "4. matrix products alone": (products, pieces / covered),
+        "3. per-target classifier, padded": (lambda: plain.model(**padded), words / PAPERS_BATCH),
+        f"4. int8 products alone, {library}": (products, pieces / covered),
     }
 
 
@@ -112,7 +105,7 @@ def main():
             seconds[name].append((time.perf_counter() - start) * calls)
 
     print(f"{words:,} words; {processor()}")
-    print(f"{'':44}{'words/s':>8}", *(f"{f'{model}, times as fast':>28}" for model in MODELS))
+    print(f"{'':46}{'words/s':>8}", *(f"{f'{model}, times as fast':>28}" for model in MODELS))
     for name, times in seconds.items():
         cells = []
         for model in MODELS:
@@ -121,7 +114,7 @@ def main():
                 f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
             )
         speed = words / statistics.median(times[1:])
-        print(f"{name:44}{speed:8,.0f}", *(f"{cell:>28}" for cell in cells))
+        print(f"{name:46}{speed:8,.0f}", *(f"{cell:>28}" for cell in cells))
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "text.txt")).write_text(text)
         for model in MODELS:

@@ -1,6 +1,8 @@
-"""What the fast path costs in accuracy: `detect`'s tagger in int8, and in float32.
+"""Measures what int8 costs in accuracy, against the same model in float32.
 
-Usage: python benchmarks/precision.py [MODEL] [DATA] [--one-scale] [--without-vnni]
+Usage: python benchmarks/precision.py [MODEL] [DATA] [--one-scale]
+
+Run it through `avx2_only.py` to measure the 7-bit weights of a processor without VNNI.
 """
 
 import argparse
@@ -20,6 +22,7 @@ SENTENCES_AT_A_TIME = 400
 
 def scores(model, precision, words):
     tagger = LoadedModel(Source(model, None, "cpu", precision))
+    assert tagger._engine.precision == precision.replace("auto", "int8")
     sentences = list(dict.fromkeys(word.row.words for word in words))
     starts = range(0, len(sentences), SENTENCES_AT_A_TIME)
     blocks = ([list(s) for s in sentences[n : n + SENTENCES_AT_A_TIME]] for n in starts)
@@ -32,8 +35,8 @@ def report(words, plain, fast):
     found = compare(words, *([each.tolist()] for each in labels))
     low, high = (100 * end for end in found["difference_interval"])
     print(
-        f"F1 {100 * found['a']['f1']:.2f} in float32 and {100 * found['b']['f1']:.2f} on the fast "
-        f"path: {100 * found['difference']:+.2f} ({low:+.2f} to {high:+.2f}). "
+        f"F1 {100 * found['a']['f1']:.2f} in float32 and {100 * found['b']['f1']:.2f} in int8: "
+        f"{100 * found['difference']:+.2f} ({low:+.2f} to {high:+.2f}). "
         f"{(labels[0] != labels[1]).mean():.2%} of the marks differ. "
         f"Scores differ by {abs(plain - fast).mean():.4f} on average."
     )
@@ -44,12 +47,9 @@ def main():
     parser.add_argument("model", nargs="?", default="base")
     parser.add_argument("data", nargs="?", default="vua18/test")
     parser.add_argument("--one-scale", action="store_true", help="round as naive int8 does")
-    parser.add_argument("--without-vnni", action="store_true", help="use AVX2 alone")
     args = parser.parse_args()
     if args.one_scale:
         rounding._SHARING = 1.0
-    if args.without_vnni:
-        os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX2"
     words = read_words(args.data)
     with tempfile.TemporaryDirectory() as os.environ["METAPHOR_CACHE"]:
         report(words, *(scores(args.model, precision, words) for precision in ("float32", "auto")))

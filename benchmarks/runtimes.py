@@ -1,116 +1,125 @@
-"""Times roberta-base's encoder on torch, ONNX Runtime and OpenVINO, on one batch of sentences.
+"""Times roberta-base's matrix products in each library, with nothing between them.
 
-Usage: python benchmarks/runtimes.py   (after `pip install onnx onnxruntime`)
+Usage: python benchmarks/runtimes.py   (OpenVINO is included if it is installed)
 
-The error is that of the last layer's vectors against float32's, as a share of their spread.
+The fastest int8 figure is the limit that `detect.py` compares with.
 """
 
-import copy
-import logging
-import os
-import tempfile
-import timeit
+import sys
+import time
 import warnings
+from contextlib import suppress
 from functools import partial
-from itertools import chain
-from pathlib import Path
 
+import numpy
 import torch
 from measuring import processor
 
-import metaphor_allennlp.plugin  # noqa: F401
-from metaphor_allennlp import hub
-from metaphor_allennlp.corpora.named import read_sentences
-from metaphor_allennlp.data.indexers import word_pieces
-from metaphor_allennlp.engines import packed
-from metaphor_allennlp.engines.encoder_files import encoder_folder
-from metaphor_allennlp.engines.fast import backend, calibration, graphs, rounding
-from metaphor_allennlp.engines.fast.embedding import Embedding, read_tokenizer
-from metaphor_allennlp.engines.fast.encoder_weights import TABLE, EncoderWeights
-from metaphor_allennlp.modules.pieces import encoder_inputs
+from metaphor_allennlp.engines.fast import backend
+from metaphor_allennlp.engines.fast.graph_writer import MICROSOFT, GraphWriter
 
-SENTENCES, PIECES = 24, 22
+WIDTH, WIDE, LAYERS, ROWS = 768, 3072, 12, 512
+SHAPES = [*[(WIDTH, WIDTH)] * 4, (WIDE, WIDTH), (WIDTH, WIDE)] * LAYERS
+OPERATIONS_A_PIECE = 2 * sum(outputs * inputs for outputs, inputs in SHAPES)
+SCALE = 1e-3
 
 
-class Encoder(torch.nn.Module):
-    def __init__(self, transformer):
-        super().__init__()
-        self.transformer = transformer
-
-    def forward(self, ids, mask):
-        return self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
+def on_each_thread(run, *inputs):
+    count = backend.thread_count()
+    return lambda: list(backend.started(lambda _: run(*inputs), range(count))), count * ROWS
 
 
-def on_torch(encoder, ids, mask):
-    halved = copy.deepcopy(encoder).bfloat16()
-    yield "torch, bfloat16", lambda: halved(ids, mask)
-    rounded = torch.ao.quantization.quantize_dynamic(encoder, {torch.nn.Linear})
-    yield "torch, dynamic int8", lambda: rounded(ids, mask)
+def onnx_runtime(weights, rows):
+    graph = GraphWriter()
+    inputs = graph.input(None, WIDTH), graph.input(None, WIDE)
+    levels = {
+        width: graph.node("QuantizeLinear", name, 1.0, numpy.uint8(0))
+        for width, name in zip(rows, inputs, strict=True)
+    }
+    product = partial(graph.node, "MatMulIntegerToFloat", domain=MICROSOFT)
+    outputs = [product(levels[each.shape[1]], each.T, 1.0, SCALE) for each in weights]
+    # One row of each is kept, so that no product is skipped and none has to be copied out.
+    kept = [graph.node("Gather", each, [0]) for each in outputs]
+    return on_each_thread(backend.Session(graph.finished(kept)), *rows.values())
 
 
-def on_onnx_runtime(encoder, ids, mask, folder):
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-    from onnxruntime.quantization import quantize_dynamic
-    from onnxruntime.transformers.optimizer import optimize_model
+def torch_int8(engine, weights, rows):
+    torch.backends.quantized.engine = engine
+    levels = {
+        width: torch.quantize_per_tensor(torch.from_numpy(each), 1.0, 0, torch.quint8)
+        for width, each in rows.items()
+    }
+    layers = []
+    for weight in weights:
+        rounded = torch.quantize_per_tensor(torch.from_numpy(weight) * SCALE, SCALE, 0, torch.qint8)
+        layers.append((levels[weight.shape[1]], torch.ops.quantized.linear_prepack(rounded)))
 
-    plain, rounded = str(folder / "plain.onnx"), str(folder / "int8.onnx")
-    names = {"input_names": ["ids", "mask"], "dynamic_axes": {"ids": [0, 1], "mask": [0, 1]}}
-    torch.onnx.export(encoder, (ids, mask.tril(8)), plain, dynamo=False, **names)
-    optimize_model(plain, "bert", 12, 768, opt_level=0).save_model_to_file(plain)
-    quantize_dynamic(
-        plain, rounded, ["MatMul"], per_channel=True, extra_options={"DefaultTensorType": 1}
-    )
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = torch.get_num_threads()
-    session = onnxruntime.InferenceSession(rounded, options)
-    inputs = {"ids": ids.numpy(), "mask": mask.numpy()}
-    yield "ONNX Runtime, dynamic int8", lambda: torch.from_numpy(session.run(None, inputs)[0])
+    def run():
+        for layer in layers:
+            torch.ops.quantized.linear(*layer, 1.0, 0)
+
+    return run, ROWS
 
 
-def on_openvino(ids, name):
-    weights = EncoderWeights(encoder_folder(name), {})
-    depth = weights.config["num_hidden_layers"]
-    embedding = Embedding(read_tokenizer(encoder_folder(name)), weights[TABLE], weights.positions())
-    ranges = calibration.measure("sentences", weights, depth, embedding)
-    parts = [embedding(rows[:, 1:-1].tolist()) for rows in ids.chunk(backend.thread_count())]
+def openvino(weights, rows):
+    sys.modules["openvino_telemetry"] = None  # Otherwise it reports its use to a server.
+    import openvino.opset13 as ops
+    from openvino import Core, Model
 
-    def rounded(name, *layer):
-        return rounding.int8_linear(*layer, ranges[f"sentences.{name}"], rounding.largest_weight())
-
-    def run(graph):
-        outputs = backend.in_parallel(lambda part: graph(*part)[0], parts)
-        return torch.cat([torch.from_numpy(each) for each in outputs])
-
-    kinds = {"bfloat16": lambda _, *layer: rounding.linear(*layer), "our int8": rounded}
-    for title, linear in kinds.items():
-        graph = backend.Graph(backend.compiled(*graphs.encoder(weights, depth, linear)))
-        yield f"OpenVINO, {title}", partial(run, graph)
+    outputs = inputs = ops.parameter([ROWS, WIDTH], numpy.float32)
+    for weight in weights:
+        ends = [ops.constant(numpy.float32(end)) for end in (0, 255, 0, 255)]
+        scaled = ops.multiply(ops.convert(ops.constant(weight), "f32"), numpy.float32(SCALE))
+        outputs = ops.matmul(ops.fake_quantize(outputs, *ends, 256), scaled, False, True)
+    settings = {"NUM_STREAMS": backend.thread_count(), "ENABLE_CPU_PINNING": False}
+    compiled = Core().compile_model(Model([outputs], [inputs]), "CPU", settings)
+    return on_each_thread(lambda: compiled.create_infer_request().infer([rows[WIDTH]]))
 
 
-@torch.no_grad()
+def int8_products():
+    """By library, a function that runs the products, and the number of pieces that it covers."""
+    random = numpy.random.default_rng(0)
+    weights = [random.integers(-63, 64, shape, "int8") for shape in SHAPES]
+    rows = {width: random.random((ROWS, width), "float32") * 100 for width in (WIDTH, WIDE)}
+    found = {"ONNX Runtime": onnx_runtime(weights, rows)}
+    with warnings.catch_warnings(action="ignore"):  # torch calls these kernels deprecated.
+        for engine in {"fbgemm", "onednn"} & set(torch.backends.quantized.supported_engines):
+            found[f"torch with {engine}"] = torch_int8(engine, weights, rows)
+    with suppress(ImportError):
+        found["OpenVINO"] = openvino(weights, rows)
+    return found
+
+
+def speeds(products, rounds=3):
+    """Pieces a second. The libraries take turns, and each is judged by its best round."""
+    best = dict.fromkeys(products, 0.0)
+    for _ in range(rounds):
+        for name, (run, pieces) in products.items():
+            start = time.perf_counter()
+            run()
+            best[name] = max(best[name], pieces / (time.perf_counter() - start))
+    return best
+
+
+def torch_floats(dtype):
+    weights = [torch.randn(shape).to(dtype) for shape in SHAPES]
+    rows = {width: torch.randn(ROWS, width).to(dtype) for width in (WIDTH, WIDE)}
+
+    def run():
+        for weight in weights:
+            torch.nn.functional.linear(rows[weight.shape[1]], weight)
+
+    return run, ROWS
+
+
 def main():
-    logging.disable(logging.WARNING)
-    warnings.simplefilter("ignore")
-    name = packed.load("base").config["model"]["encoder"]["model_name"]
-    split = (list(chain(*word_pieces(name, row.words))) for row in read_sentences("vua18/dev"))
-    batch = [ids for ids in split if len(ids) == PIECES][:SENTENCES]
-    inputs = ids, _ = [
-        *encoder_inputs(batch, hub.load_tokenizer(name), torch.device("cpu")).values()
-    ]
-    encoder = Encoder(hub.load_encoder(name, attention="eager")).eval()
-    exact = encoder(*inputs)
+    products = {f"{name}, int8": each for name, each in int8_products().items()}
+    products["torch, float32"] = torch_floats(torch.float32)
+    if torch.cpu.get_capabilities().get("avx512_bf16"):
+        products["torch, bfloat16"] = torch_floats(torch.bfloat16)
     print(processor())
-    with tempfile.TemporaryDirectory() as folder:
-        for title, run in chain(
-            [("torch, float32", lambda: encoder(*inputs))],
-            on_torch(encoder, *inputs),
-            on_onnx_runtime(encoder, *inputs, Path(folder)),
-            on_openvino(ids, name),
-        ):
-            error = (run() - exact).norm() / (exact - exact.mean((0, 1))).norm()
-            speed = ids.numel() / min(timeit.repeat(run, number=1, repeat=5))
-            print(f"{title:30}{speed:7,.0f} pieces a second; error {error:.0%}")
+    for name, speed in speeds(products, rounds=5).items():
+        print(f"{name:28}{speed * OPERATIONS_A_PIECE / 1e9:7,.0f} Gop/s")
 
 
 if __name__ == "__main__":

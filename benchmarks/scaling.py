@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/scaling.py [--words N]
 
-`detect` reads VUA's text, from a cache that holds the built model and no words.
+`detect` reads VUA's text, from a cache that holds the built model.
 """
 
 import argparse

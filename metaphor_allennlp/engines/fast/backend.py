@@ -97,8 +97,9 @@ def thread_count() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def in_parallel(function: Callable[[Any], Any], passes: Iterable[Any]) -> list[Any]:
-    return list(_threads(thread_count(), os.getpid()).map(function, passes))
+def started(function: Callable[[Any], Any], passes: Iterable[Any]) -> Iterator[Any]:
+    """Starts every pass on the pool of threads. The iterator waits for their results, in order."""
+    return _threads(thread_count(), os.getpid()).map(function, passes)
 
 
 @cache

@@ -51,6 +51,7 @@ class Builder:
         """The graphs, tables and settings, with the encoders in int8 or in float32."""
         architecture, width = self._architecture, self._config["hidden_size"]
         ranges = self.ranges() if int8 else {}
+        table_type = "float16" if int8 else "float32"
         probe = rounding.overflow_probe()
         largest = overflow.largest_weight(probe) if int8 else None
         about = dataclasses.asdict(architecture) | {
@@ -69,14 +70,16 @@ class Builder:
             parts[f"{part}-positions"] = weights.positions()
             if part == "sentences" and TABLE not in weights.tuned:
                 continue
-            parts[f"{part}-table"] = weights[TABLE].astype("float16" if int8 else "float32")
-        made |= {part: self._encoder(part, ranges, largest) for part in self._weights}
+            parts[f"{part}-table"] = weights[TABLE].astype(table_type)
+        made |= {part: self._encoder(part, ranges, largest, table_type) for part in self._weights}
         backend.release_memory()
         for name, graph in made.items():
             parts |= {f"{name}-nodes": graph.nodes, f"{name}-weights": graph.weights}
         return parts
 
-    def _encoder(self, part: str, ranges: Arrays, largest: int | None) -> backend.Graph:
+    def _encoder(
+        self, part: str, ranges: Arrays, largest: int | None, table_type: str
+    ) -> backend.Graph:
         def linear(
             graph: GraphWriter, name: str, inputs: str, layers: Sequence[Layer]
         ) -> list[str]:
@@ -89,7 +92,9 @@ class Builder:
             in_context = graphs.layer(self._model.weights, "description.in_context")
             probe = description["layer"], in_context
         graph = GraphWriter()
-        outputs = graphs.encoder(graph, self._weights[part], self._depths[part], linear, probe)
+        outputs = graphs.encoder(
+            graph, self._weights[part], self._depths[part], linear, table_type, probe
+        )
         return graph.finished([graph.node("Concat", *outputs, axis=2)] if probe else outputs)
 
 

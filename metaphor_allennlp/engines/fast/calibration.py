@@ -39,7 +39,7 @@ def measure(part: str, weights: EncoderWeights, depth: int, embedding: Embedding
         return graphs.float32_linear(graph, name, inputs, layers)
 
     graph = GraphWriter()
-    graphs.encoder(graph, weights, depth, recording)
+    graphs.encoder(graph, weights, depth, recording, "float32")
     session = backend.Session(graph.finished(list(summaries.values())))
     del graph
 
@@ -49,7 +49,7 @@ def measure(part: str, weights: EncoderWeights, depth: int, embedding: Embedding
         ids = list(chain(*embedding.split(words)))[:window]
         if (left := left - len(ids) - 2) > 0:
             by_length[len(ids)].append(ids)
-    batches = backend.in_parallel(lambda batch: session(*embedding(batch)), by_length.values())
+    batches = backend.started(lambda batch: session(*embedding(batch)), by_length.values())
     found = {}
     for name, seen in zip(summaries, zip(*batches, strict=True), strict=True):
         lows, means, highs = numpy.concatenate(seen).swapaxes(0, 1)

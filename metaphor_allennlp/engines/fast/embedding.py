@@ -36,12 +36,12 @@ class Embedding:
     def split(self, words: Sequence[str]) -> list[list[int]]:
         return split_words(self._tokenizer, self._unknown, words)
 
-    def __call__(self, sequences: list[list[int]]) -> tuple[numpy.ndarray, numpy.ndarray]:
-        """The padded embeddings of the sequences, special pieces included, and their mask."""
+    def __call__(self, sequences: list[list[int]]) -> tuple[numpy.ndarray, ...]:
+        """The padded embeddings, special pieces included, the position embeddings and a mask."""
         longest = max(map(len, sequences)) + 2
         ids = numpy.full((len(sequences), longest), self._closing)
         mask = numpy.zeros((len(sequences), 1, longest, longest), numpy.float32)
         for row, sequence in enumerate(sequences):
             ids[row, : len(sequence) + 1] = [self._opening, *sequence]
             mask[row, ..., len(sequence) + 2 :] = _MASKED
-        return self._table[ids] + self._positions[:longest], mask
+        return self._table[ids], self._positions[:longest], mask

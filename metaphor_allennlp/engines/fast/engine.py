@@ -1,7 +1,7 @@
 """Runs a sequence tagger from the parts that `building.py` made."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from metaphor_allennlp.engines.capabilities import Capabilities
 from metaphor_allennlp.engines.encoder_files import encoder_revision, is_pinned
 from metaphor_allennlp.engines.fast import overflow
-from metaphor_allennlp.engines.fast.backend import CPU, Graph, Session, in_parallel, release_memory
+from metaphor_allennlp.engines.fast.backend import CPU, Graph, Session, release_memory, started
 from metaphor_allennlp.engines.fast.embedding import Embedding
 from metaphor_allennlp.engines.head_decoding import DECODERS, LOGITS, Columns, described, sigmoid
 from metaphor_allennlp.engines.packed import Arrays
@@ -23,7 +23,7 @@ from metaphor_allennlp.text.normalising import lookup_key, without_mojibake
 # the core's cache, and starting another costs about as much as that padding.
 _CPU_PASS, _GPU_PASS = (256, 12), (8192, 2048)
 _WORDS_PER_PASS = 256
-_WORDS_REMEMBERED = 20_000
+_WORDS_REMEMBERED = 10_000
 _VALUES = ""  # Among the outputs, the sensorimotor ones: basic, then contextual.
 
 
@@ -40,11 +40,10 @@ class FastEngine:
         self.capabilities = Capabilities(**self._about["capabilities"])
         self.precision = "int8" if self._about["largest_weight"] else "float32"
         tokenizer = Tokenizer.from_buffer(parts["tokenizer"].tobytes())
-        self._table = parts["words-table"]
+        table = parts["words-table"]
+        self._width = table.shape[1]
         self._embeddings = {  # The two share one table, unless training changed it.
-            key: Embedding(
-                tokenizer, parts.get(f"{key}-table", self._table), parts[f"{key}-positions"]
-            )
+            key: Embedding(tokenizer, parts.get(f"{key}-table", table), parts[f"{key}-positions"])
             for key in ("sentences", "words")
         }
         self._sessions = {
@@ -79,9 +78,24 @@ class FastEngine:
     def outputs(self, sentences: Sequence[Sequence[str]]) -> Arrays:
         """What each head gives, as numbers, with a row for each word of the sentences in order."""
         release_memory()
-        known = self._words(sentences)
-        ids = [[piece for word in each for piece in known[word].pieces] for each in sentences]
-        encoded = self._encode("sentences", ids)
+        if len(self._remembered) > _WORDS_REMEMBERED:
+            self._remembered = {}
+        known = self._remembered  # Another thread may replace the attribute meanwhile.
+        distinct = dict.fromkeys(chain(*sentences))
+        new = {word: lookup_key(word) for word in distinct if word not in known}
+        forms = {w: without_mojibake(w) if self._about["undo_mojibake"] else w for w in new}
+        strings = list(dict.fromkeys([*forms.values(), *new.values()]))
+        split = dict(zip(strings, self._embeddings["words"].split(strings), strict=True))
+        pieces = {w: split[forms[w]] if w in new else known[w].pieces for w in distinct}
+
+        keys = list(dict.fromkeys(new.values()))
+        starts = range(0, len(keys), _WORDS_PER_PASS)
+        batches = [[split[key] for key in keys[n : n + _WORDS_PER_PASS]] for n in starts]
+        preparing = started(self._prepare, batches)
+        ids = [[piece for word in sentence for piece in pieces[word]] for sentence in sentences]
+        encoded = self._encode("sentences", ids, started)
+        prepared = dict(zip(keys, chain(*preparing), strict=True))
+        known |= {word: _Word(pieces[word], prepared[key]) for word, key in new.items()}
 
         def decide(group: slice) -> Arrays:
             words = [known[word] for word in chain(*sentences[group])]
@@ -89,15 +103,14 @@ class FastEngine:
             in_context = [vectors for vectors, _ in windows]
             whole = [numpy.broadcast_to(first, vectors.shape) for vectors, first in windows]
             sentence, own = (_means(numpy.concatenate(e), counts) for e in (whole, in_context))
-            prepared = numpy.array([word.prepared for word in words], numpy.float32)
-            return self._decide(sentence, own, prepared)
+            return self._decide(sentence, own, numpy.array([word.prepared for word in words]))
 
-        groups = in_parallel(decide, _groups(sentences))
+        groups = list(started(decide, _groups(sentences)))
         return {key: numpy.concatenate([group[key] for group in groups]) for key in groups[0]}
 
     def _decide(self, sentence: numpy.ndarray, own: numpy.ndarray, known: numpy.ndarray) -> Arrays:
         """Each array has a row a word: from its sentence, from its place there, and from itself."""
-        width, heads = self._table.shape[1], self._about["heads"]
+        width, heads = self._width, self._about["heads"]
         contextual, probed = numpy.hsplit(own, [width])
         share, rest = numpy.hsplit(known, [self._about["hidden_size"]])
         logits, *further = self._sessions["decide"](sentence[:, :width], contextual, share)
@@ -110,38 +123,21 @@ class FastEngine:
         in_context = [probed] if self._about["description"] else further[len(heads) :]
         return outputs | {_VALUES: numpy.hstack([rest, *in_context])}
 
-    def _encode(self, part: str, ids: list[list[int]]) -> list[list[tuple]]:
+    def _encode(self, part: str, ids: list[list[int]], mapping: Callable) -> list[list[tuple]]:
+        """Runs an encoder. `mapping` is `started`, to share out its passes, or `map`."""
+
         def encode(spans: Spans) -> numpy.ndarray:
             inputs = self._embeddings[part]([ids[row][span] for row, span in spans])
             return self._sessions[part](*inputs)[0]
 
         passes = Passes(ids, self._about["window"], *self._pass_size)
-        return passes.by_sentence(in_parallel(encode, passes.spans))
+        return passes.by_sentence(list(mapping(encode, passes.spans)))
 
-    def _words(self, sentences: Sequence[Sequence[str]]) -> dict[str, _Word]:
-        """The pieces and the prepared basic meaning of each distinct word."""
-        if len(self._remembered) > _WORDS_REMEMBERED:
-            self._remembered = {}
-        remembered = self._remembered  # Another thread may replace the attribute meanwhile.
-        if new := [word for word in dict.fromkeys(chain(*sentences)) if word not in remembered]:
-            forms = list(map(without_mojibake, new)) if self._about["undo_mojibake"] else new
-            pieces = self._embeddings["sentences"].split(forms)
-            keys = list(map(lookup_key, new))
-            prepared = self._prepared(list(dict.fromkeys(keys)))
-            remembered |= {
-                word: _Word(ids, prepared[key])
-                for word, ids, key in zip(new, pieces, keys, strict=True)
-            }
-        return remembered
-
-    def _prepared(self, words: list[str]) -> Arrays:
-        pieces = self._embeddings["words"].split(words)
-        windows = chain(*self._encode("words", pieces))
-        basic = _means(numpy.concatenate([each for each, _ in windows]), list(map(len, pieces)))
-        batches = numpy.split(basic, range(_WORDS_PER_PASS, len(basic), _WORDS_PER_PASS))
-        passes = in_parallel(self._sessions["prepare"], batches)
-        rows = numpy.concatenate(list(map(numpy.hstack, passes))).astype(self._table.dtype)
-        return dict(zip(words, rows, strict=True))
+    def _prepare(self, words: list[list[int]]) -> numpy.ndarray:
+        """From each word's pieces to its row of what `graphs.prepare` gives."""
+        windows = chain(*self._encode("words", words, map))
+        basic = _means(numpy.concatenate([each for each, _ in windows]), list(map(len, words)))
+        return numpy.hstack(self._sessions["prepare"](basic))
 
 
 def _graph(parts: Arrays, name: str) -> Graph:
@@ -153,8 +149,9 @@ def _means(vectors: numpy.ndarray, counts: list[int]) -> numpy.ndarray:
     sizes = numpy.array(counts)
     starts = sizes.cumsum() - sizes
     means = vectors[starts]
-    for word in numpy.flatnonzero(sizes > 1):
-        means[word] = vectors[starts[word] : starts[word] + sizes[word]].mean(0)
+    for size in set(counts) - {1}:
+        words = numpy.flatnonzero(sizes == size)
+        means[words] = vectors[starts[words, None] + numpy.arange(size)].mean(1)
     return means
 
 

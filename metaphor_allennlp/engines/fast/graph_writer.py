@@ -29,11 +29,12 @@ class GraphWriter:
         self._constants: list[Any] = []
         self._weights = bytearray()
 
-    def input(self, *shape: int | None) -> str:
-        """Adds a float32 input. None stands for any size."""
+    def input(self, *shape: int | None, dtype: str = "float32") -> str:
+        """Adds an input, and returns it as float32. None stands for any size."""
         name = f"input{len(self._inputs)}"
-        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
-        return name
+        kind = helper.np_dtype_to_tensor_dtype(numpy.dtype(dtype))
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name if dtype == "float32" else self.node("Cast", name, to=TensorProto.FLOAT)
 
     def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         """Adds a node with one output. An input that is not a name becomes a constant."""

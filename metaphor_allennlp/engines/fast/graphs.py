@@ -24,16 +24,18 @@ def encoder(
     weights: EncoderWeights,
     depth: int,
     linear: Linear,
+    table_type: str,
     probe: Probe | None = None,
 ) -> list[str]:
     """Adds the encoder's first `depth` layers, and returns their vectors and any probe's values.
 
-    Its inputs are (rows, pieces, width) embeddings and a (rows, 1, pieces, pieces) mask, which is
-    added to the attention's scores.
+    Its inputs are (rows, pieces, width) embeddings of `table_type`, (pieces, width) position
+    embeddings, and a (rows, 1, pieces, pieces) mask, which is added to the attention's scores.
     """
     width, heads = weights.config["hidden_size"], weights.config["num_attention_heads"]
     epsilon = weights.config.get("layer_norm_eps", 1e-12)
-    embeddings, mask = graph.input(None, None, width), graph.input(None, 1, None, None)
+    pieces, positions = graph.input(None, None, width, dtype=table_type), graph.input(None, width)
+    embeddings, mask = graph.node("Add", pieces, positions), graph.input(None, 1, None, None)
 
     def normed(vectors: str, name: str) -> str:
         return graph.node("LayerNormalization", vectors, *layer(weights, name), epsilon=epsilon)

@@ -18,7 +18,7 @@ from metaphor_allennlp.engines.fast import backend
 from metaphor_allennlp.engines.fast.engine import FastEngine
 from metaphor_allennlp.engines.packed import Arrays
 
-_VERSION = 5  # Of the graphs. With a new one, every model is built again.
+_VERSION = 6  # Of the graphs. With a new one, every model is built again.
 _KEPT = 4
 _FAULT = "fault"  # The part that says why a build is in float32, when int8 was asked for.
 
@@ -97,7 +97,7 @@ def read(path: Path) -> Arrays | None:
     try:
         with zipfile.ZipFile(path) as archive:
             names = archive.namelist()
-        parts = dict(zip(names, backend.in_parallel(partial(_part, path), names), strict=True))
+        parts = dict(zip(names, backend.started(partial(_part, path), names), strict=True))
     except Exception:  # Damage to a zip file's directory raises errors of many kinds.
         return None
     with suppress(OSError):
