@@ -48,4 +48,8 @@ class Server:
             self.workspace.open()
             self._server.run()
         finally:
-            self.workspace.close()
+            self.close()
+
+    def close(self) -> None:
+        self.workspace.close()
+        self._server.close()

@@ -34,7 +34,7 @@ export async function loadWords() {
   for (const [number, text] of texts.entries()) {
     Object.assign(text, { number, first, end: first + text.words, units: unitsOf(text.text) });
     placeWords(text);
-    text.edges = words.sentence.subarray(sentences, sentences + text.sentences);
+    text.edges = Int32Array.from(words.sentence.subarray(sentences, sentences + text.sentences));
     for (let n = 1; n < text.edges.length; n++) text.edges[n] += text.edges[n - 1];
     [first, sentences] = [text.end, sentences + text.sentences];
   }

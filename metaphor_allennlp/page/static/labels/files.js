@@ -12,17 +12,35 @@ const NOT_CODES = [
   ...["file", "start", "end", "word", "label", "coder", "note", "time", "sentence", "word_start"],
   ...["occurrence", "draw", "in_context", "group", "reason", ""],
 ];
+// In a table of training data, which these labels also are, `target` is the word itself.
+const columnOfCode = (name) => (name === "target" ? "target_domain" : name);
+const CODE_OF_COLUMN = new Map([
+  ["target_domain", "target"],
+  ...["source_domain", "domain_family", "family"].map((name) => [name, "source"]),
+]);
 const codeNames = () => [...BUILT_IN_CODES, ...Object.keys(study?.categories ?? {})];
 
 export function saveLabels() {
   const records = allRecords();
   const used = records.flatMap((record) => Object.keys(record.codes));
   const codes = [...new Set([...codeNames(), ...used])];
-  const header = ["file", "start", "end", "word", "label", "coder", ...codes, "note", "time"];
+  const header = [
+    "file",
+    "start",
+    "end",
+    "word",
+    "label",
+    "coder",
+    ...codes.map(columnOfCode),
+    "note",
+    "time",
+  ];
   header.push("sentence", "word_start", "occurrence", "draw");
   const row = ({ number, codes: own, ...record }) => {
     const cells = {
-      ...Object.fromEntries(Object.entries(own).map(([name, code]) => [name, code || NO_CODE])),
+      ...Object.fromEntries(
+        Object.entries(own).map(([name, code]) => [columnOfCode(name), code || NO_CODE]),
+      ),
       ...record,
       ...(number !== undefined && { start: words.start[number], end: endOf(number) }),
       label: record.label ?? WITHDRAWN,
@@ -90,7 +108,7 @@ function recordFromRow(row, coder) {
   const whole = (name) => (row[name]?.trim() ? Number(row[name]) : undefined);
   const codes = Object.entries(row)
     .filter(([name]) => !NOT_CODES.includes(name))
-    .map(([name, code]) => [name, code.trim()])
+    .map(([name, code]) => [CODE_OF_COLUMN.get(name) ?? name, code.trim()])
     .filter(([, code]) => code)
     .map(([name, code]) => [name, code.toLowerCase() === NO_CODE ? "" : code]);
   const { file, sentence, word = "", note, time, draw } = row;

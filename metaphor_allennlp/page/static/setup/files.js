@@ -49,6 +49,8 @@ async function upload(kind, files, onDone) {
     }
   }
   await onDone();
+  if (byId("copying"))
+    byId("copying").textContent = `Added ${counted(files.length - faults.length, "file")}.`;
   const more = faults.length > 3 ? ` Nor were ${number(faults.length - 3)} more.` : "";
   showProblem(faults.slice(0, 3).join(" ") + more);
 }
