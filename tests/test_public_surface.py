@@ -13,6 +13,12 @@ import metaphor_allennlp
 from metaphor_allennlp.commands import main
 from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.experiments import configs
+from metaphor_allennlp.study.outputs.folder import TABLES
+from metaphor_allennlp.study.settings import Settings
+
+# The manual shows these, and not the arrays behind them.
+OF_A_MARKED_DOCUMENT = {"name", "metadata", "text", "sentences", "language", "scheme", "threshold"}
+OF_A_MARKED_DOCUMENT |= {"model", "rows", "to_pandas"}
 
 
 def python_names():
@@ -24,8 +30,14 @@ def python_names():
     yield from (f"read_documents {name}" for name in reader.parameters)
     for name in ("Document", "MarkedDocument", "MarkedSentence", "MarkedWord"):
         record = getattr(metaphor_allennlp, name)
-        members = [*(field.name for field in dataclasses.fields(record)), *vars(record)]
+        fields = dataclasses.fields(record) if dataclasses.is_dataclass(record) else ()
+        members = {*(field.name for field in fields), *vars(record)}
+        members &= OF_A_MARKED_DOCUMENT if name == "MarkedDocument" else members
         yield from (f"{name} {member}" for member in members if not member.startswith("_"))
+    own = inspect.signature(metaphor_allennlp.run_study).parameters.keys() - {"options"}
+    options = [field.name for field in dataclasses.fields(Settings)]
+    yield from (f"run_study {name}" for name in (*own, *options))
+    yield from (f"Study {name}" for name in TABLES)
 
 
 def is_ours(part):

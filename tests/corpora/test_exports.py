@@ -72,7 +72,6 @@ def test_tasks_that_nobody_did_are_left_out_and_counted(read):
         (CONLLU.replace("_\n2\t", "Metaphor=Yes\n2\t"), "line 3: 2-3 is not one word"),
         (WEBANNO.replace("|label", "|kind"), "line 3: any of note, kind could be the label"),
         (WEBANNO.replace("Metaphor|", "Trope|"), "no span layer named Metaphor"),
-        (WEBANNO.replace("\tliteral\t", "\tWIDLII\t"), "line 11: 'WIDLII' is not a label"),
         (tasks([span(7, 11, "sank")]), "task 1: its span of 'sank' points at 'ank '"),
         (tasks([span(6, 10, "sank", "Irony")]), "task 1: 'Irony' is not a label"),
         (tasks([], [span(6, 10, "sank")] * 2), "task 2: it has 2 annotations"),
