@@ -90,7 +90,8 @@ def read_saved(path: Path) -> list[MarkedDocument]:
     The file holds only the words, so spaces stand for whatever lay between them, and a document
     with no words is missing. A word that scores 0 was not judged.
     """
-    documents, keys = [], set()
+    documents = []
+    keys: set[str] = set()
     for records in _by_document(path):
         documents.append(_document(records))
         keys |= records[0].keys()

@@ -64,12 +64,13 @@ def joined(origin: Origin, streamed: Iterable[MarkedDocument]) -> MarkedDocument
         ]
         is_array = isinstance(columns[0], np.ndarray)
         values[name] = np.concatenate(columns) if is_array else list(chain.from_iterable(columns))
-    arrays = ("sentence_starts", "starts", "ends", "scores", "is_metaphor", "is_word")
+    names = ("sentence_starts", "starts", "ends", "scores", "is_metaphor", "is_word")
+    arrays: dict[str, Any] = {k: np.concatenate([getattr(p, k) for p in parts]) for k in names}
     return MarkedDocument(
         **origin.origin(),
         text="".join(part.text for part in parts),
         start=parts[0].start,
-        **{name: np.concatenate([getattr(part, name) for part in parts]) for name in arrays},
+        **arrays,
         values=values,
         spans=_shifted_spans([part.spans for part in parts], [len(part.starts) for part in parts]),
     )

@@ -136,7 +136,7 @@ class Study:
             return None, []
         texts = self.corpus.texts
         found = times.times_of([t.name for t in texts], [t.metadata for t in texts], column)
-        if undated := [texts[text].name for text in np.flatnonzero(np.isnan(found))]:
+        if undated := [texts[text].name for text in np.flatnonzero(np.isnan(found)).tolist()]:
             how_many = counted(len(undated), "text")
             warn(f"the trends leave out {how_many} with no {column}: {listed(undated)}")
         if not (lines := trends.trends_of(self.corpus, self.items, found)):

@@ -1,7 +1,7 @@
 """Runs a study, from its paths to its saved results."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,6 @@ from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.study.coding.checked_files import read_checked
 from metaphor_allennlp.study.coding.matching import WordFinder
-from metaphor_allennlp.study.inputs import store
 from metaphor_allennlp.study.inputs.gathering import gather
 from metaphor_allennlp.study.inputs.marking import Marking, Progress
 from metaphor_allennlp.study.inputs.materials import Materials
@@ -42,12 +41,8 @@ def run_study(
     place = None if folder is None else Path(folder).expanduser()
     workers = scheduler if isinstance(scheduler, Workers) else Workers(scheduler)
     names = path_names(paths)
-    with ExitStack() as stack:
-        opened = None
-        if place:
-            stack.enter_context(claim(place, [*names, *model_files.files_of(settings.model)]))
-            opened = stack.enter_context(store.opened(place))
-        marking = Marking(settings, opened, device, workers, progress)
+    with claim(place, [*names, *model_files.files_of(settings.model)]) if place else nullcontext():
+        marking = Marking(settings, place, device, workers, progress)
         materials = _with_checked_labels(gather(names, settings, place, marking))
     return _finished(materials, place)
 
@@ -67,7 +62,9 @@ def _with_checked_labels(materials: Materials) -> Materials:
     paths = [Path(name).expanduser() for name in materials.settings.checked]
     with materials.notices.collecting():
         checked = read_checked(paths, WordFinder(model_corpus_of(materials)[0]))
-    return replace(materials, labels=[*materials.labels, *checked])
+    again = set(map(repr, checked))  # An earlier study, given as the input, may have these too.
+    earlier = [label for label in materials.labels if repr(label) not in again]
+    return replace(materials, labels=[*earlier, *checked])
 
 
 def _finished(materials: Materials, folder: Path | None, save: bool = True) -> Study:

@@ -50,7 +50,7 @@ class Settings:
     @classmethod
     def of(cls, **options: Any) -> "Settings":
         """From keywords as a Python program gives them, with paths and lists in any usual form."""
-        given = {
+        given: dict[str, Any] = {
             k: str(v) if isinstance(v, Path) else v for k, v in options.items() if v is not None
         }
         if "pos" in given:

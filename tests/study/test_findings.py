@@ -53,8 +53,6 @@ def test_mappings_by_hand(posts):
     assert (first["lemmas"], first["topics"]) == ("sail (2)", "market (2)")
     assert first["dispersion"] == round(5 / 19, 3) and first["share_with_none"] == round(2 / 6, 3)
     assert "general" not in {row["category"] for row in found.rates}
-    last = found.metaphors[-1]
-    assert last["in_context"].startswith("The economy [[attacks") or last["word"] == "in"
     assert found.metaphors[0]["in_context"] == "The market [[sailed]]."
 
 

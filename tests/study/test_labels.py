@@ -38,7 +38,7 @@ def test_only_the_rows_that_were_filled_count(study, sample):
     assert sum(int(row["checked_words"]) for row in left_in.values()) == 50
     check(study, corrected(sample[:50]))
     assert groups() == left_in and left_in["doves"]["checked_rate"]
-    assert sum(row["label"] != "" for row in read_csv("out/sample.csv")) == 50
+    assert read_csv("out/sample.csv") == sample  # So a second coder does not see these labels.
 
 
 def test_rows_that_were_chosen_by_sorting_are_no_random_sample(study, sample):
@@ -139,11 +139,7 @@ def test_two_coders_and_their_agreement(study, sample):
 
 def test_an_edit_keeps_the_labels_of_the_other_sentences(study, sample):
     check(study, rows := corrected(sample))
-    lost = next(
-        row
-        for row in rows
-        if row["group"] == "doves" and row["start"] == row["word_start"] or row["word"] == "sailed"
-    )
+    lost = next(row for row in rows if row["word"] == "sailed")
     path, sentence = Path(lost["file"]), lost["sentence"]
     path.write_text("A new line.\r\n\r\n" + path.read_text().replace(sentence, "It was cut."))
     changed = [row for row in rows if (row["file"], row["sentence"]) == (lost["file"], sentence)]

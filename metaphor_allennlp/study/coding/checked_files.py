@@ -109,7 +109,7 @@ class _CheckedFile:
             note=note,
             time=_cell(row, "time"),
             draw=_cell(row, "draw").lower() if "draw" in self._columns else self._unnamed_draw,
-            **{name: _number(row, name) for name in ("word_start", "occurrence", "start")},  # type: ignore[arg-type]
+            **{name: _number(row, name) for name in ("word_start", "occurrence", "start")},
         )
         try:
             word = self._finder.find(label)

@@ -98,7 +98,7 @@ def _add_row(book: Codebook, row: Mapping[str, Any]) -> None:
         values += [value for value in declared if value and value.casefold() not in known]
     # A target goes by the topic word. Beside a source, it is that of the marked word too.
     of_mark = {name: code for name, code in codes.items() if name != TARGET or SOURCE in codes}
-    for lemma in map(lookup_key, lemmas):
+    for lemma in filter(None, map(lookup_key, lemmas)):
         if TARGET in codes:
             _set_once(book.targets, lemma, codes[TARGET], f"the target of {lemma!r}")
         for tag in tags if of_mark else ():

@@ -63,9 +63,9 @@ class Recoder:
             return {}
         rows = np.flatnonzero(text.is_metaphor)
         columns = (lemmas_of(text, rows), text.column("pos", rows), topic_lemmas_of(text, rows))
-        topic_forms = (form and lookup_key(form) for form in text.column("topic", rows))
+        topic_forms = (lookup_key(form or "") for form in text.column("topic", rows))
         for row, lemma, tag, topic, form in zip(rows.tolist(), *columns, topic_forms, strict=True):
-            target = book.targets.get(topic, book.targets.get(form))
+            target = book.targets.get(topic or "", book.targets.get(form))
             codes = {} if target is None else {TARGET: target}
             codes |= book.codes.get(lemma.lower(), {}) | book.codes.get(
                 f"{lemma.lower()} {tag}", {}
@@ -82,6 +82,7 @@ class Recoder:
                 changed[name] = text.column(name)
             changed[name][row] = value
 
+        families = text.column("domain_family")
         spans = text.spans.get(EXPRESSION, np.empty((0, 2), int)).tolist()
         for row, own in codes.items():
             for name, code in own.items():
@@ -89,10 +90,7 @@ class Recoder:
                     spans = _with_span(spans, _expression_rows(text, row, code))
                     continue
                 value = self._spellings.setdefault((name, code.casefold()), code) or None
-                is_new_source = (
-                    name == SOURCE and value != text.column("domain_family", slice(row, row + 1))[0]
-                )
-                if is_new_source and "domain" not in own:
+                if name == SOURCE and value != families[row] and "domain" not in own:
                     put("domain", row, value and value.upper())
                 put(COLUMN_OF_CODE.get(name, name), row, value)
         layers = {**text.spans, EXPRESSION: np.array(spans, int).reshape(-1, 2)}

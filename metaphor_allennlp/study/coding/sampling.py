@@ -48,7 +48,7 @@ def sample_of(corpus: Corpus, size: int, seed: int, version_1: bool = False) -> 
     stratum_of_word = np.where(corpus.judged, 2 * corpus.group_of_word + corpus.marked, count)
     sizes = np.bincount(stratum_of_word, minlength=count + 1)[:count]
     strata = np.split(np.lexsort((lots, stratum_of_word)), np.cumsum(sizes))[:-1]
-    shares = [n for pair in sizes.reshape(-1, 2).tolist() for n in allocation(*pair, size)]
+    shares = [n for a, b in sizes.reshape(-1, 2).tolist() for n in allocation(a, b, size)]
     drawn = [stratum[:share] for stratum, share in zip(strata, shares, strict=True)]
     turns = np.concatenate([(np.arange(len(w)) + lots[w]) / max(len(w), 1) for w in drawn])
     words = np.concatenate(drawn)[np.argsort(turns, kind="stable")].tolist()

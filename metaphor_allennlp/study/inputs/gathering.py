@@ -29,7 +29,8 @@ def gather(
     """Whatever can be found wrong without the model is found before the marking, which is slow."""
     notices = Notices()
 
-    def is_about_own_files(warning: Warning) -> bool:
+    def is_own_folder(warning: Warning) -> bool:
+        """The study's own results need no mention, where they lie among the texts."""
         if not isinstance(warning, LeftOutWarning) or folder is None:
             return False
         return Path(warning.name).resolve() in (
@@ -37,7 +38,7 @@ def gather(
             folder.resolve() / store.FILE_NAME,
         )
 
-    with notices.collecting(ignore=is_about_own_files):
+    with notices.collecting(ignore=is_own_folder):
         for path in settings.tables:
             path.stat()
         book = (

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from metaphor_allennlp import __version__, loading
 from metaphor_allennlp.common.errors import MetaphorError, warn_unread
@@ -14,7 +16,7 @@ from metaphor_allennlp.detection.language_choice import file_of, languages_of_sh
 from metaphor_allennlp.marks.building import joined
 from metaphor_allennlp.marks.document import MarkedDocument
 from metaphor_allennlp.study.inputs.materials import Text
-from metaphor_allennlp.study.inputs.store import Store, key_of
+from metaphor_allennlp.study.inputs.store import Store, key_of, opened
 from metaphor_allennlp.study.settings import Settings
 from metaphor_allennlp.text.documents import Document
 
@@ -42,12 +44,12 @@ class Marking:
     def __init__(
         self,
         settings: Settings,
-        store: Store | None,
+        folder: Path | None,
         device: str,
         workers: Workers | None,
         progress: Progress | None,
     ) -> None:
-        self._settings, self._store, self._workers = settings, store, workers
+        self._settings, self._folder, self._workers = settings, folder, workers
         self._source = loading.Source(settings.model, settings.encoder, device, settings.precision)
         self._progress = progress or (lambda *_: None)
         self._options = {name: getattr(settings, name) for name in _OPTIONS}
@@ -68,21 +70,27 @@ class Marking:
 
     def __call__(self, documents: Sequence[Document], group_of: Mapping[str, str]) -> list[Text]:
         """The documents have been read. Short ones get their language from their group."""
+        if not documents:
+            return []
+        with opened(self._folder) if self._folder else nullcontext() as store:
+            return self._texts(documents, group_of, store)
+
+    def _texts(
+        self, documents: Sequence[Document], group_of: Mapping[str, str], store: Store | None
+    ) -> list[Text]:
         languages = {} if self._settings.language else _languages(documents, group_of)
         keys = {d.name: key_of(self._made_with, languages.get(d.name), d.text) for d in documents}
         found: dict[str, MarkedDocument] = {}
         for each in documents:
-            if self._store and (
-                known := self._store.get(keys[each.name], each.name, each.metadata)
-            ):
+            if store and (known := store.get(keys[each.name], each.name, each.metadata)):
                 found[each.name] = known
         waiting = [each for each in documents if each.name not in found]
         total = sum(len(str(each.text)) for each in documents)
         done = total - sum(len(str(each.text)) for each in waiting)
         for marked in self._marked(waiting, languages, done, total) if waiting else ():
             found[marked.name] = marked
-            if self._store:
-                self._store.put(keys[marked.name], marked)
+            if store:
+                store.put(keys[marked.name], marked)
         return [Text(found[d.name], keys[d.name]) for d in documents if d.name in found]
 
     def _marked(
@@ -98,7 +106,7 @@ class Marking:
         for each in self._detector.stream(
             documents, self._settings.explain, True, report, languages
         ):
-            parts = []
+            parts: list[MarkedDocument] = []
             for part in each.parts:
                 if parts:
                     self._progress(done, total)

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from metaphor_allennlp.common.errors import MetaphorError, warn
+from metaphor_allennlp.common.storage import check_format, read_json
 from metaphor_allennlp.formats import json_lines
 from metaphor_allennlp.study.coding.recoding import with_marks
 from metaphor_allennlp.study.inputs import named_corpora, store
@@ -36,7 +38,7 @@ def sources_of(paths: Sequence[str], settings: Settings, folder: Path | None) ->
         path = Path(name).expanduser()
         if named_corpora.is_named(name):
             found.documents += named_corpora.documents_of(name)
-        elif (path / RECORD).is_file() or (path / store.FILE_NAME).is_file():
+        elif holds_a_study(path):
             earlier = stored_materials(path)
             found.marked += earlier.texts
             is_own = folder is not None and path.resolve() == folder.resolve()
@@ -54,7 +56,7 @@ def sources_of(paths: Sequence[str], settings: Settings, folder: Path | None) ->
             *unmarked, encoding=settings.encoding, text_column=settings.text_column
         )
         found.documents += [replace(each, name=_within(each.name, folder)) for each in read]
-    names = Counter(each.name for each in (*found.documents, *(t.document for t in found.marked)))
+    names = Counter([d.name for d in found.documents] + [t.document.name for t in found.marked])
     if not names:
         raise MetaphorError("there are no texts among the inputs")
     name, times = names.most_common(1)[0]
@@ -63,7 +65,26 @@ def sources_of(paths: Sequence[str], settings: Settings, folder: Path | None) ->
     return found
 
 
+def record_in(folder: Path) -> dict[str, Any]:
+    """The folder's study.json, or nothing if it has none that a study wrote."""
+    try:
+        found = read_json(folder / RECORD)
+    except (MetaphorError, OSError):
+        return {}
+    if not (isinstance(found, dict) and found.get("format") == "study"):
+        return {}
+    check_format(found, "study", folder / RECORD)
+    return found
+
+
+def holds_a_study(folder: Path) -> bool:
+    """One that was stopped has only its marks."""
+    return bool(record_in(folder)) or (folder / store.FILE_NAME).is_file()
+
+
 def stored_materials(folder: Path) -> Materials:
+    if not holds_a_study(folder):
+        raise MetaphorError(f"{folder}: is no study's folder")
     if not (folder / store.FILE_NAME).is_file():
         raise MetaphorError(
             f"{folder}: holds no marks, which studies have kept in their folders only since 0.3; "

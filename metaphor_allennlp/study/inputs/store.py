@@ -177,13 +177,14 @@ def _document(entry: dict[str, Any], name: str, metadata: Any) -> MarkedDocument
         else stored(key, column)
         for key, column in entry["values"].items()
     }
+    arrays: dict[str, Any] = {k: _unpacked(entry["arrays"][k], kind) for k, kind in _ARRAYS.items()}
     return MarkedDocument(
         name=name,
         metadata=metadata,
         **entry["origin"],
         text=entry["text"],
         start=0,
-        **{key: _unpacked(entry["arrays"][key], kind) for key, kind in _ARRAYS.items()},
+        **arrays,
         values=values,
         spans={key: _unpacked(each, "<i4").reshape(-1, 2) for key, each in entry["spans"].items()},
     )

@@ -14,10 +14,8 @@ from typing import TYPE_CHECKING, Any
 
 from metaphor_allennlp.common.errors import MetaphorError, warn
 from metaphor_allennlp.common.storage import (
-    check_format,
     file_checksum,
     format_stamp,
-    read_json,
     refuse_to_replace,
     write_json,
 )
@@ -25,7 +23,7 @@ from metaphor_allennlp.formats import tables
 from metaphor_allennlp.study import labels
 from metaphor_allennlp.study.coding.checked_files import VERSION_1_FILES
 from metaphor_allennlp.study.inputs import store
-from metaphor_allennlp.study.inputs.sources import RECORD
+from metaphor_allennlp.study.inputs.sources import RECORD, holds_a_study, record_in
 from metaphor_allennlp.study.outputs import record, word_tables
 from metaphor_allennlp.study.statistics import keyness, mappings, stretches
 from metaphor_allennlp.study.statistics.intervals import Row
@@ -64,7 +62,7 @@ def claim(folder: Path, inputs: Iterable[str | Path] = ()) -> Iterator[None]:
     inputs = list(inputs)
     for name in names:
         refuse_to_replace(folder / name, inputs)
-    is_study = _earlier_record(folder) or (folder / store.FILE_NAME).exists()
+    is_study = holds_a_study(folder)
     if not is_study and (own := [name for name in names if (folder / name).exists()]):
         raise MetaphorError(
             f"{folder}: is no study's folder, and a study would replace its {own[0]}; "
@@ -79,17 +77,6 @@ def claim(folder: Path, inputs: Iterable[str | Path] = ()) -> Iterator[None]:
             with suppress(OSError):
                 folder.rmdir()
         raise
-
-
-def _earlier_record(folder: Path) -> dict[str, Any]:
-    try:
-        found = read_json(folder / RECORD)
-    except (MetaphorError, OSError):
-        return {}
-    if not (isinstance(found, dict) and found.get("format") == "study"):
-        return {}
-    check_format(found, "study", folder / RECORD)
-    return found
 
 
 def save(study: "Study", folder: Path) -> Path:
@@ -148,7 +135,7 @@ def _write_table(path: Path, rows: Iterable[Row], empty_header: Sequence[str] | 
 
 
 def _move_in(study: "Study", staging: Path, folder: Path) -> Path:
-    earlier = _earlier_record(folder)
+    earlier = record_in(folder)
     if earlier.get("format_version") == 1:
         earlier = _set_version_1_aside(folder, earlier)
     ours = _unchanged_files(folder, earlier, study.settings.tables)

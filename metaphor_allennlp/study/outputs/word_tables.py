@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _PLACE = ("file", "start", "end", "word")
 _SENTENCE = ("sentence", "word_start")
+_SAMPLE = "sample"  # The coder of the labels in sample.csv, who is named after that file.
 _NEAR = 60  # Characters on each side of a word in its context.
 METAPHOR_COLUMNS = (*_PLACE, "label", EXPRESSION, "in_context", TARGET, SOURCE, "mapping")
 
@@ -119,7 +120,7 @@ def _in_context(sentence: str, word_start: int, word: str, expression: str = "")
 
 def _rows_to_check(corpus: Corpus, words: list[int]) -> Iterator[Row]:
     """A row for each word, in the order given, with nothing that shows the model's mark."""
-    found = {}
+    found: dict[int, Row] = {}
     for text, own, rows in _by_text(corpus, np.array(sorted(words), int)):
         table = rounded_word_table(corpus.texts[text], rows, [])
         table["label"] = [None] * len(rows)
@@ -133,15 +134,14 @@ def _rows_to_check(corpus: Corpus, words: list[int]) -> Iterator[Row]:
 def sample_rows(study: "Study") -> Iterator[Row]:
     """The sample, with `label` empty.
 
-    If one person has checked a part of it, their labels are filled in, under their name.
+    Someone who filled in an earlier sample.csv gets their labels again, where more is to be done.
     """
-    words, by_word, coders = study.sample.words, study.labels.by_word, study.labels.coders
-    is_begun = len(coders) == 1 and 0 < sum(word in by_word for word in words) < len(words)
+    words, by_word = study.sample.words, study.labels.by_word
+    own = {word: by_word[word][_SAMPLE] for word in words if _SAMPLE in by_word.get(word, ())}
     for word, row in zip(words, _rows_to_check(study.corpus, words), strict=True):
         row["draw"] = study.sample.draw
-        if is_begun:
-            label = by_word.get(word, {}).get(coders[0])
-            row |= {"label": label and label.label, "coder": coders[0]}
+        if 0 < len(own) < len(words):
+            row |= {"label": own[word].label if word in own else None, "coder": _SAMPLE}
         yield row | dict.fromkeys(study.materials.codebook.categories)
 
 

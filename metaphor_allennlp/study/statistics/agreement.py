@@ -33,7 +33,8 @@ def variables_of(by_word: Mapping[int, Mapping[str, Label]]) -> list[str]:
 def agreement_rows(by_word: Mapping[int, Mapping[str, Label]]) -> Iterator[Row]:
     """For each variable, a row for each pair of coders and, if there are more, one for them all."""
     for variable in variables_of(by_word):
-        shared = [a for own in by_word.values() if len(a := answers_to(variable, own)) > 1]
+        answered = (answers_to(variable, own) for own in by_word.values())
+        shared = [answers for answers in answered if len(answers) > 1]
         coders = sorted({coder for answers in shared for coder in answers})
         if len(coders) > 2:
             yield _row(variable, coders, [list(answers.values()) for answers in shared])

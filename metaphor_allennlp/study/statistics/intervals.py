@@ -50,8 +50,14 @@ def rates(metaphors: np.ndarray, words: np.ndarray) -> list[Estimate]:
 
 def estimates(*columns: np.ndarray) -> list[Estimate]:
     """From arrays of values, lower ends and upper ends, in which NaN stands for None."""
-    table = np.column_stack(columns)
-    return [Estimate(*row) for row in np.where(np.isfinite(table), table, None).tolist()]  # type: ignore[call-overload]
+    return [Estimate(*row) for row in with_none(np.column_stack(columns))]
+
+
+def with_none(numbers: np.ndarray) -> list[Any]:
+    """The array as lists, with None for what is not finite."""
+    values = numbers.astype(object)
+    values[~np.isfinite(numbers)] = None
+    return values.tolist()
 
 
 def difference(a: Estimate, b: Estimate) -> Estimate:

@@ -142,7 +142,7 @@ class Rates:
             kind = "" if count.by in ("total", "pos", SOURCE) else count.by
             name = "_".join(filter(None, [f"{count.prefix}rate", kind, count.category]))
             rates = np.round(1000 * metaphors / np.maximum(words, 1), 2)
-            table[name] = np.where(words > 0, rates, None).tolist()  # type: ignore[call-overload]
+            table[name] = intervals.with_none(np.where(words > 0, rates, np.nan))
         table["checked_metaphors"] = corpus.by_text(corpus.marked & corpus.checked).tolist()
         keys = dict.fromkeys(key for text in corpus.texts for key in text.metadata)
         for text, values in zip(corpus.texts, zip(*table.values(), strict=True), strict=True):
