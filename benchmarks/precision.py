@@ -1,8 +1,6 @@
 """Measures what int8 costs in accuracy, against the same model in float32.
 
 Usage: python benchmarks/precision.py [MODEL] [DATA] [--one-scale]
-
-Run it through `avx2_only.py` to measure the 7-bit weights of a processor without VNNI.
 """
 
 import argparse

@@ -12,7 +12,7 @@ from tiny import FIXTURES
 import metaphor_allennlp
 from metaphor_allennlp import MetaphorWarning
 from metaphor_allennlp.engines import packed
-from metaphor_allennlp.engines.fast import checking, overflow, store
+from metaphor_allennlp.engines.fast import checking
 from metaphor_allennlp.engines.fast.backend import FastPathError
 from metaphor_allennlp.engines.fast.graph_writer import GraphWriter
 from metaphor_allennlp.engines.head_decoding import sigmoid
@@ -63,16 +63,6 @@ def test_one_wrong_head_is_enough(mini, wrong):
     expected = mini.check.outputs
     assert checking.error_of(expected, expected) == 0
     assert not checking.error_of(expected | {"novelty": expected["novelty"] + wrong}, expected) < 1
-
-
-def test_a_processor_without_vnni_gets_seven_bits(mini, empty_cache, monkeypatch):
-    """It may share a cache with a processor that has stored a build with eight."""
-    store.built_engine(build := store.Build("mini"), mini)
-    had_vnni = json.loads(store.read(build.entry())["about"].tobytes())["largest_weight"] == 127
-    monkeypatch.setattr(overflow, "largest_weight", lambda probe: 63)
-    assert (store.stored_engine(build) is None) == had_vnni
-    assert store.built_engine(build, mini).precision == "int8"
-    assert json.loads(store.read(build.entry())["about"].tobytes())["largest_weight"] == 63
 
 
 @pytest.mark.parametrize("version", ["v2", "v3"])

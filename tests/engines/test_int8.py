@@ -14,7 +14,7 @@ import tiny
 import metaphor_allennlp
 from metaphor_allennlp import MetaphorError, MetaphorWarning, loading
 from metaphor_allennlp.engines import packed
-from metaphor_allennlp.engines.fast import backend, checking, overflow, rounding, store
+from metaphor_allennlp.engines.fast import backend, checking, rounding, store
 from metaphor_allennlp.engines.fast.graph_writer import GraphWriter
 from metaphor_allennlp.experiments import runs
 from metaphor_allennlp.packing.engine import TorchEngine
@@ -28,19 +28,25 @@ def scores(model, **options):
     return list(chain(*(each.scores for each in metaphor_allennlp.load(model, **options)(TEXT))))
 
 
-@pytest.mark.parametrize("largest_weight", [63, 127])
-def test_an_outlier_does_not_cost_the_other_inputs_their_precision(largest_weight):
+def test_an_outlier_does_not_cost_the_other_inputs_their_precision():
     random = numpy.random.default_rng(0)
     rows, weight = random.normal(size=(500, 256)), random.normal(size=(8, 256))
     rows[:, 0] *= 200
     weight[:, 0] /= 200
     expected = rows @ weight.T + 1
     graph, ranges = GraphWriter(), numpy.array([rows.min(0), rows.mean(0), rows.max(0)])
-    largest = min(largest_weight, overflow.largest_weight(rounding.overflow_probe()))
     layers = [(weight, numpy.ones(8))]
-    outputs = rounding.int8_linear(graph, graph.input(None, 256), layers, ranges, largest)
+    outputs = rounding.int8_linear(graph, graph.input(None, 256), layers, ranges)
     (found,) = backend.Session(graph.finished(outputs))(rows.astype("float32"))
     assert 0 < (found - expected).std() < 0.04 * expected.std()
+
+
+def test_no_pair_of_weights_overflows_a_processor_without_vnni():
+    weight = numpy.random.default_rng(0).normal(size=(200, 63))
+    weight[0], weight[1], weight[2, 5] = 1, -1, 100
+    rounded = (weight / rounding.weight_steps(weight)[:, None]).round()
+    sums = 255 * (rounded[:, :-1:2] + rounded[:, 1::2])
+    assert abs(sums).max() < 2**15 and abs(rounded).max() == 127 and rounded[2, 5] > 120
 
 
 @pytest.mark.parametrize(

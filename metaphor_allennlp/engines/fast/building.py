@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy
 
 from metaphor_allennlp.engines.encoder_files import encoder_folder, encoder_revision
-from metaphor_allennlp.engines.fast import backend, calibration, graphs, overflow, rounding
+from metaphor_allennlp.engines.fast import backend, calibration, graphs, rounding
 from metaphor_allennlp.engines.fast.architecture import architecture_of
 from metaphor_allennlp.engines.fast.embedding import Embedding, read_tokenizer
 from metaphor_allennlp.engines.fast.encoder_weights import TABLE, EncoderWeights
@@ -50,19 +50,16 @@ class Builder:
     def parts(self, int8: bool) -> Arrays:
         """The graphs, tables and settings, with the encoders in int8 or in float32."""
         architecture, width = self._architecture, self._config["hidden_size"]
-        ranges = self.ranges() if int8 else {}
+        ranges = self.ranges() if int8 else None
         table_type = "float16" if int8 else "float32"
-        probe = rounding.overflow_probe()
-        largest = overflow.largest_weight(probe) if int8 else None
         about = dataclasses.asdict(architecture) | {
             "revision": encoder_revision(architecture.encoder),
             "window": window_size(self._config["max_position_embeddings"]),
-            "largest_weight": largest,
+            "precision": "int8" if int8 else "float32",
             "hidden_size": self._model.weights["head.output.weight"].shape[1],
         }
         parts = {"about": _bytes(json.dumps(about)), "tokenizer": _bytes(self._tokenizer.to_str())}
         made = {
-            "probe": probe,
             "prepare": graphs.prepare(architecture, self._model.weights, width),
             "decide": graphs.decide(architecture, self._model.weights, width),
         }
@@ -71,21 +68,21 @@ class Builder:
             if part == "sentences" and TABLE not in weights.tuned:
                 continue
             parts[f"{part}-table"] = weights[TABLE].astype(table_type)
-        made |= {part: self._encoder(part, ranges, largest, table_type) for part in self._weights}
+        made |= {part: self._encoder(part, ranges, table_type) for part in self._weights}
         backend.release_memory()
         for name, graph in made.items():
             parts |= {f"{name}-nodes": graph.nodes, f"{name}-weights": graph.weights}
         return parts
 
-    def _encoder(
-        self, part: str, ranges: Arrays, largest: int | None, table_type: str
-    ) -> backend.Graph:
+    def _encoder(self, part: str, ranges: Arrays | None, table_type: str) -> backend.Graph:
+        """The graph of one encoder. Without `ranges` it is in float32."""
+
         def linear(
             graph: GraphWriter, name: str, inputs: str, layers: Sequence[Layer]
         ) -> list[str]:
-            if largest is None:
+            if ranges is None:
                 return graphs.float32_linear(graph, name, inputs, layers)
-            return rounding.int8_linear(graph, inputs, layers, ranges[f"{part}.{name}"], largest)
+            return rounding.int8_linear(graph, inputs, layers, ranges[f"{part}.{name}"])
 
         probe = None
         if part == "sentences" and (description := self._architecture.description):

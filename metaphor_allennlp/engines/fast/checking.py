@@ -26,8 +26,8 @@ SENTENCES = [
 ]
 
 # An error is the root mean square of a head's differences, as a share of its outputs' spread.
-# Rounding to int8 gives the shipped models under 0.1, and the faults that were imitated over 0.3.
-_TOLERANCE = 0.2
+# Rounding to int8 gives the shipped models under 0.1, and dropping negative weights over 1.
+_TOLERANCE = 0.25
 _LEAST_SPREAD = 0.1  # An untrained head gives nearly the same for every word.
 
 

@@ -10,7 +10,6 @@ from tokenizers import Tokenizer
 
 from metaphor_allennlp.engines.capabilities import Capabilities
 from metaphor_allennlp.engines.encoder_files import encoder_revision, is_pinned
-from metaphor_allennlp.engines.fast import overflow
 from metaphor_allennlp.engines.fast.backend import CPU, Graph, Session, release_memory, started
 from metaphor_allennlp.engines.fast.embedding import Embedding
 from metaphor_allennlp.engines.head_decoding import DECODERS, LOGITS, Columns, described, sigmoid
@@ -38,7 +37,7 @@ class FastEngine:
     def __init__(self, parts: Arrays, device: str = CPU) -> None:
         self._about = json.loads(parts["about"].tobytes())
         self.capabilities = Capabilities(**self._about["capabilities"])
-        self.precision = "int8" if self._about["largest_weight"] else "float32"
+        self.precision: str = self._about["precision"]
         tokenizer = Tokenizer.from_buffer(parts["tokenizer"].tobytes())
         table = parts["words-table"]
         self._width = table.shape[1]
@@ -50,14 +49,11 @@ class FastEngine:
             key: Session(_graph(parts, key), device)
             for key in ("sentences", "words", "prepare", "decide")
         }
-        self._probe = _graph(parts, "probe")
         self._pass_size = _CPU_PASS if device == CPU else _GPU_PASS
         self._remembered: dict[str, _Word] = {}
 
     def is_current(self) -> bool:
-        """Whether the parts suit this processor, and the encoder has not changed since."""
-        if (self._about["largest_weight"] or 0) > overflow.largest_weight(self._probe):
-            return False
+        """Whether the encoder is still the one that the parts were made from."""
         encoder = self._about["encoder"]
         return is_pinned(encoder) or encoder_revision(encoder) == self._about["revision"]
 

@@ -9,21 +9,18 @@ from collections.abc import Sequence
 
 import numpy
 
-from metaphor_allennlp.engines.fast.backend import Graph
 from metaphor_allennlp.engines.fast.graph_writer import MICROSOFT, GraphWriter, Layer
-from metaphor_allennlp.engines.fast.overflow import EIGHT_BITS, PROBE_WIDTH
 
 # This share of a layer's inputs has one range. A neuron that was quiet in calibration may yet fire.
 _SHARING = 0.99
 
 
 def int8_linear(
-    graph: GraphWriter, inputs: str, layers: Sequence[Layer], ranges: numpy.ndarray, largest: int
+    graph: GraphWriter, inputs: str, layers: Sequence[Layer], ranges: numpy.ndarray
 ) -> list[str]:
     """Adds linear layers that read the same inputs, and returns their outputs.
 
-    `ranges` holds the lowest, the mean and the highest value of each input. The weights are
-    rounded to whole numbers from `-largest` to `largest`.
+    `ranges` holds the lowest, the mean and the highest value of each input.
     """
     low, mean, high = ranges.astype(numpy.float32)
     usual_low, usual_high = numpy.quantile(low, 1 - _SHARING), numpy.quantile(high, _SHARING)
@@ -37,7 +34,7 @@ def int8_linear(
     outputs = []
     for weight, bias in layers:
         scaled = weight * step
-        scale = abs(scaled).max(1).clip(min=1e-12) / largest
+        scale = weight_steps(scaled)
         rounded = (scaled / scale[:, None]).round()
         # The mean input gives the output that it gave, whatever rounding did to the weights.
         bias = weight @ mean + bias - rounded @ (mean / step + zero) * scale
@@ -47,9 +44,12 @@ def int8_linear(
     return outputs
 
 
-def overflow_probe() -> Graph:
-    """A layer whose inputs and weights are all as large as 8 bits allow. See `overflow.py`."""
-    graph, ones = GraphWriter(), numpy.ones((PROBE_WIDTH, PROBE_WIDTH), numpy.float32)
-    layer, ranges = (ones, 0 * ones[0]), ones[:3] * [[0], [0], [1]]
-    inputs = graph.input(None, PROBE_WIDTH)
-    return graph.finished(int8_linear(graph, inputs, [layer], ranges, EIGHT_BITS))
+def weight_steps(weight: numpy.ndarray) -> numpy.ndarray:
+    """The step to which each row of a weight is rounded: the finest that no processor overflows on.
+
+    An x86 processor without VNNI adds the products of columns 2n and 2n + 1 in 16 bits. Inputs go
+    up to 255, so such a pair of rounded weights may add up to 128 at most. That costs far less
+    than the usual remedy of 7-bit weights, and lets every processor use the same numbers.
+    """
+    pairs = weight[:, :-1:2] + weight[:, 1::2]
+    return numpy.maximum(abs(weight).max(1), abs(pairs).max(1)).clip(min=1e-12) / 127
