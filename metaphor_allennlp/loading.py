@@ -14,7 +14,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import UUID, uuid4
 
 from metaphor_allennlp.common.cache import secure_cache
-from metaphor_allennlp.common.errors import EncoderUnavailableError, MetaphorError, warn
+from metaphor_allennlp.common.errors import (
+    FULL_INSTALL,
+    EncoderUnavailableError,
+    MetaphorError,
+    warn,
+)
 from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.detection.parts_of_speech import parse_tags
@@ -136,7 +141,7 @@ class LoadedModel:
         if not find_spec("torch"):
             raise MetaphorError(
                 f"{self._source.model}: {reason}, and this light install has no torch to run it "
-                "on; for the full install, run `pip install .` in the project's folder"
+                f"on; {FULL_INSTALL}"
             )
         if self._prepare:
             self._prepare()

@@ -101,10 +101,7 @@ def _on_worker(job: Callable[[], Result], prepare: Callable[[], None] | None, cw
 
 @contextlib.contextmanager
 def _client(scheduler: str) -> Iterator[Any]:
-    try:
-        import distributed  # It takes a second to import, and few runs need it.
-    except ImportError as error:
-        raise MetaphorError("a scheduler needs Dask: pip install 'dask[distributed]'") from error
+    import distributed  # It takes a second to import, and few runs need it.
 
     try:
         client = distributed.Client(scheduler, timeout=_PATIENCE, set_as_default=False)
