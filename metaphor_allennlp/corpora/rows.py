@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from metaphor_allennlp.common.errors import error_at
-from metaphor_allennlp.corpora import cells, targets
+from metaphor_allennlp.corpora import cells, coders, targets
 from metaphor_allennlp.corpora.sentence import Sentence, Target
 from metaphor_allennlp.text.table import Row
 
@@ -42,7 +42,7 @@ def cell(row: dict[str, Any], role: str) -> Any:
 
 def parse_rows(rows: list[Row], source: object, predicted: bool = False) -> list[Sentence]:
     """A Sentence for each row. With `predicted`, predictions are read in place of labels."""
-    sentences = []
+    sentences, rows = [], coders.settled(rows, source)
     lemmas = any(_names_a_lemma(row) for _, row in rows)
     faults: dict[int, str] = {}
     for line, row in rows:
