@@ -183,7 +183,7 @@ def test_a_trend_its_figures_and_its_methods(allennlp, monkeypatch, empty_cache)
     assert not journey["significant"] and journey["ratio_low"] < 1 < journey["ratio_high"]
     assert "Rising:\n  MONEY IS WAR" in repr(found) and "1 text with no Date" in found.warnings[0]
     for name, words in {"time": "MONEY IS WAR", "rates": "$a$", "mappings": "<b>"}.items():
-        assert words in ElementTree.parse(f"out/figures/{name}.svg").getroot().itertext()
+        assert words in list(ElementTree.parse(f"out/figures/{name}.svg").getroot().itertext())
         assert Path(f"out/figures/{name}.png").read_bytes().startswith(b"\x89PNG")
     methods = Path("out/methods.txt").read_text("utf-8")
     assert "21 texts (2,520 words), in 2 groups by side" in methods

@@ -228,5 +228,5 @@ def test_in_python(study, tmp_path):
 def test_a_named_corpus(study, real):
     real("texts/inaugural.zip")
     documents = named_corpora.documents_of("inaugural")
-    assert documents[-1].metadata == {"year": "2021", "president": "Biden"}
+    assert documents[-1].metadata == {"year": "2021", "president": "Biden", "era": "broadcast"}
     assert len({each.metadata["president"] for each in documents}) == 40

@@ -8,6 +8,7 @@ from metaphor_allennlp.corpora import unlabelled
 from metaphor_allennlp.text.documents import Document
 
 NAMES = ("inaugural", "state-union", "brown")
+_FIRST_ON_RADIO = 1925  # Coolidge's was the first inaugural address to be broadcast nationally.
 
 # The files give surnames alone. From each of these years on, the name is the later president's.
 _NAMESAKES = {
@@ -24,7 +25,7 @@ def is_named(name: str) -> bool:
 
 
 def documents_of(corpus: str) -> list[Document]:
-    """A speech has its `year` and `president`, and a text of Brown the letter of its `genre`."""
+    """A speech has its `year`, `president` and `era`. A text of Brown has its `genre`'s letter."""
     documents = []
     for member, text in unlabelled.named_texts(corpus).items():
         file = PurePosixPath(member).name
@@ -36,4 +37,5 @@ def documents_of(corpus: str) -> list[Document]:
 def _of_a_speech(file: str) -> dict[str, str]:
     year, surname, *_ = re.split(r"[-.]", file.replace("GWBush", "Bush"))
     since, earlier, later = _NAMESAKES.get(surname, (0, surname, surname))
-    return {"year": year, "president": later if int(year) >= since else earlier}
+    era = "broadcast" if int(year) >= _FIRST_ON_RADIO else "print"
+    return {"year": year, "president": later if int(year) >= since else earlier, "era": era}

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import matplotlib
@@ -14,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from metaphor_allennlp.common.safe_text import one_line
-from metaphor_allennlp.study.outputs.summary import shown_groups
+from metaphor_allennlp.study.outputs.summary import item_name, ratio_of, shown_groups
 from metaphor_allennlp.study.statistics.intervals import Row
 from metaphor_allennlp.study.statistics.items import MAPPING
 from metaphor_allennlp.study.statistics.trends import TOTAL, Trend
@@ -30,6 +29,7 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
+_LONGEST_LABEL = 45
 _WIDTH = 6.5  # Inches.
 _COLOURS, _MARKERS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7"), "osD^"
 _MOST_MAPPINGS, _MOST_PANELS, _MOST_POINTS = 12, 6, 100
@@ -59,7 +59,8 @@ def write(figures: dict[str, Figure], folder: Path) -> None:
 
 
 def _label(text: str) -> str:
-    return one_line(text) if len(text) <= 40 else shorten(one_line(text), 40, placeholder="…")
+    line = one_line(text)
+    return line if len(line) <= _LONGEST_LABEL else f"{line[: _LONGEST_LABEL - 1]}…"
 
 
 def _dots(axes: Any, rows: list[Row | None], name: str, series: int = 0, shift: float = 0) -> Any:
@@ -121,7 +122,7 @@ def _time(study: "Study") -> Figure | None:
         return None
     across = min(len(lines), 2)
     down = -(-len(lines) // across)
-    figure = Figure((_WIDTH, 0.5 + 1.9 * down), layout="constrained")
+    figure = Figure((_WIDTH, 0.5 + 2 * down), layout="constrained")
     for place, line in enumerate(lines, 1):
         _panel(figure.add_subplot(down, across, place), line)
     figure.supylabel("Metaphors in 1,000 words", size="medium")
@@ -137,12 +138,15 @@ def _panel(axes: Any, line: Trend) -> None:
     bins = np.unique(bins, return_inverse=True)[1]
     sizes = np.bincount(bins, words)
     middles, rates = (np.bincount(bins, each) / sizes for each in (times * words, 1000 * metaphors))
-    axes.scatter(middles, rates, 4 + 16 * sizes / sizes.max(), "#888888", linewidths=0)
+    areas = 4 + 16 * sizes / sizes.max()
+    axes.scatter(middles, rates, areas, "#888888", linewidths=0, clip_on=False)
     years, fitted, low, high = line.curve.T
     axes.plot(years, fitted, color=_COLOURS[0])
     axes.fill_between(years, low, high, color=_COLOURS[0], alpha=0.18, linewidth=0)
     axes.set_ylim(0, 1.1 * max(rates.max(), fitted.max()))
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.ticklabel_format(useOffset=False, style="plain")
-    verdict = "" if line.row["significant"] else " (not significant)"
-    axes.set_title(_label(line.row["item"]) + verdict, size="medium", loc="left")
+    row = line.row
+    name = f"All metaphors, among {row['item']}" if row["kind"] == TOTAL else item_name(row)
+    verdict = "" if row["significant"] else ", not significant"
+    axes.set_title(f"{_label(name)}\n{ratio_of(row)}{verdict}", size="small", loc="left")

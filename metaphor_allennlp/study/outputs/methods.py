@@ -9,7 +9,7 @@ from metaphor_allennlp.study.inputs.units import TEXT
 from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.study.outputs.record import models_of, settings_of
 from metaphor_allennlp.study.statistics import keyness, trends
-from metaphor_allennlp.study.statistics.items import MAPPING, SOURCE
+from metaphor_allennlp.study.statistics.items import MAPPING, SOURCE, share_having
 
 if TYPE_CHECKING:
     from metaphor_allennlp.study.results import Study
@@ -64,7 +64,7 @@ def _of_the_marks(study: "Study") -> Iterator[str]:
             "words such as make and thing were left out of the counts by domain."
         )
     if items := study.items.get(MAPPING):
-        share = len(items.words) / max((corpus.marked & corpus.is_content).sum(), len(items.words))
+        share = share_having(items)
         yield (
             "A metaphor's target domain is the semantic field (after USAS; Rayson et al. 2004) of "
             f"the word that the model took it to be about; {share:.0%} of content-word metaphors "

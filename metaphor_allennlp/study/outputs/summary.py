@@ -10,7 +10,13 @@ import numpy as np
 from metaphor_allennlp.common.safe_text import one_line
 from metaphor_allennlp.study.names import counted
 from metaphor_allennlp.study.statistics.intervals import Row
-from metaphor_allennlp.study.statistics.items import MAPPING, SOURCE, TARGET, commonest
+from metaphor_allennlp.study.statistics.items import (
+    MAPPING,
+    SOURCE,
+    TARGET,
+    commonest,
+    share_having,
+)
 from metaphor_allennlp.study.statistics.trends import TOTAL
 
 if TYPE_CHECKING:
@@ -141,16 +147,21 @@ def _commonest_mappings(study: "Study") -> Iterator[Section]:
             for item, count in own[:_MOST_LINES]
         ]
 
-    share = min(1, len(items.words) / max((corpus.marked & corpus.is_content).sum(), 1))
-    yield f"Commonest mappings ({share:.0%} of content-word metaphors have one):", entries(None)
+    with_source, with_both = (share_having(study.items[kind]) for kind in (SOURCE, MAPPING))
+    coverage = f"{with_source:.0%} have a source, and {with_both:.0%} a target too"
+    yield f"Commonest mappings (of content-word metaphors, {coverage}):", entries(None)
     for topic in study.settings.topics:
         if found := entries(topic):
             yield f"How {topic} is spoken of:", found
 
 
-def _name(row: Row) -> str:
+def item_name(row: Row) -> str:
     kind = _KINDS.get(row["kind"], row["kind"])
     return f"{row['item']} ({kind})" if kind else row["item"]
+
+
+def ratio_of(trend: Row) -> str:
+    return f"×{trend['ratio']:.2f} ({trend['ratio_low']:.2f} to {trend['ratio_high']:.2f})"
 
 
 def _in_order(rows: list[Row]) -> list[Row]:
@@ -171,7 +182,7 @@ def _keyness(study: "Study") -> Iterator[Section]:
     key = _in_order([row for row in significant if row["z"] > 0])
     for group in list(dict.fromkeys(row["group"] for row in key))[:_MOST_GROUPS]:
         entries = [
-            f"{_name(row)}, {row['rate']:.2f} against {row['other_rate']:.2f}: {_evidence(row)}"
+            f"{item_name(row)}, {row['rate']:.2f} against {row['other_rate']:.2f}: {_evidence(row)}"
             for row in key
             if row["group"] == group
         ]
@@ -191,8 +202,7 @@ def _trends(study: "Study") -> Iterator[Section]:
         return
 
     def entry(row: Row, name: str) -> str:
-        ratio = f"×{row['ratio']:.2f} ({row['ratio_low']:.2f} to {row['ratio_high']:.2f})"
-        return f"{name}, {row['first_rate']:.2f} to {row['last_rate']:.2f}, {ratio}"
+        return f"{name}, {row['first_rate']:.2f} to {row['last_rate']:.2f}, {ratio_of(row)}"
 
     first, last = (int(study.trends[0][key]) for key in ("first_time", "last_time"))
     totals = [row for row in study.trends if row["kind"] == TOTAL]
@@ -201,7 +211,7 @@ def _trends(study: "Study") -> Iterator[Section]:
     yield f"Fitted rates {span}:", [entry(row, row["item"]) for row in totals]
     for heading, is_rising in (("Rising:", True), ("Falling:", False)):
         own = [row for row in found if (row["z"] > 0) == is_rising]
-        if entries := [f"{entry(row, _name(row))}: {row['lemmas']}" for row in own]:
+        if entries := [f"{entry(row, item_name(row))}: {row['lemmas']}" for row in own]:
             yield heading, _first_few(entries, "trends.csv")
     if not found:
         yield "No mapping or domain has a significant trend.", []
@@ -216,14 +226,16 @@ def _against_the_reference(study: "Study") -> Iterator[Section]:
             for row in rows
             if row["kind"] == TOTAL
         ]
-        yield f"Beside {study.settings.reference}, {group} has:", entries
+        texts = study.corpus.texts
+        name = group if len(study.groups) > 1 else "this text" if len(texts) == 1 else "this group"
+        yield f"Beside {study.settings.reference}, {name} has:", entries
         is_tested = any(row["significant"] is not None for row in rows)
         above = [row for row in rows if row["kind"] != TOTAL and row["log_ratio"] > 0]
         more = [
             row for row in above if (row["significant"] if is_tested else row["percentile"] >= 95)
         ]
         entries = [
-            f"{_name(row)}, {row['rate']:.2f} against {row['reference_rate']:.2f}: {_evidence(row)}"
+            f"{item_name(row)}, {row['rate']:.2f} against {row['reference_rate']:.2f}: {_evidence(row)}"
             for row in _in_order(more)
         ]
         described = "It uses these more than 95% of those texts do (a description, and no test):"

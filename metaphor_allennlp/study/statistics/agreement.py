@@ -8,8 +8,6 @@ from typing import Any
 from metaphor_allennlp.study.labels import AGREED, Label
 from metaphor_allennlp.study.statistics.intervals import Row, rounded
 
-COLUMNS = ("variable", "coders", "shared_words", "agreement", "kappa", "alpha")
-
 Answers = Mapping[str, Any]  # For one word, by coder.
 
 

@@ -107,12 +107,17 @@ def with_counts(values: Iterable[str | None]) -> str:
     return ", ".join(f"{value} ({count})" for value, count in counts)
 
 
-def shares_without(corpus: Corpus, items: Items | None) -> Sequence[float | None]:
+def share_having(items: Items) -> float:
+    """The share of all content-word metaphors that have an item of this kind."""
+    content = items.corpus.is_content
+    return float(content[items.words].sum() / max((items.corpus.marked & content).sum(), 1))
+
+
+def shares_without(corpus: Corpus, items: Items) -> Sequence[float | None]:
     """For each group, the share of its content-word metaphors that have no item of this kind."""
     without = corpus.marked & corpus.is_content
     totals = np.bincount(corpus.group_of_word[without], minlength=len(corpus.groups))
-    if items:
-        without[items.words] = False
+    without[items.words] = False
     missing = np.bincount(corpus.group_of_word[without], minlength=len(corpus.groups))
     pairs = zip(missing.tolist(), totals.tolist(), strict=True)
     return [round(part / whole, 3) if whole else None for part, whole in pairs]

@@ -9,13 +9,13 @@ from metaphor_allennlp.marks.document import MarkedDocument
 from metaphor_allennlp.study.corpus import Corpus, split_by
 from metaphor_allennlp.study.statistics import keyness, rates
 from metaphor_allennlp.study.statistics.intervals import Row, rounded
-from metaphor_allennlp.study.statistics.items import all_items, commonest
+from metaphor_allennlp.study.statistics.items import all_items, commonest, shares_without
 from metaphor_allennlp.study.statistics.trends import TOTAL
 
 COLUMNS = (
     *("group", "kind", "item", "metaphors", "rate", "reference_metaphors", "reference_rate"),
     *("percentile", "reference_texts", "log_ratio", "log_likelihood", "p_adjusted"),
-    *("significant", "checked_metaphors", "is_content", "lemmas"),
+    *("significant", "checked_metaphors", "is_content", "lemmas", "share_with_none"),
 )
 MOST_GROUPS = 20
 _FEWEST_USES = 3
@@ -56,6 +56,7 @@ def _items(both: Corpus, groups: int, seed: int) -> list[Row]:
     }
     rows = []
     for kind, items in kinds.items():
+        without = shares_without(both, items)[0]
         for (group, item), marks in items.marks.items():
             if group or len(marks) < _FEWEST_USES:
                 continue
@@ -67,6 +68,7 @@ def _items(both: Corpus, groups: int, seed: int) -> list[Row]:
                 row["is_content"] = int(2 * both.is_content[marks].sum() >= len(marks))
             else:
                 row["lemmas"] = commonest(both.coded("lemma"), marks)
+                row["share_with_none"] = without
             if test := tested.get((kind, items.names[item])):
                 p = min(1.0, test["p_adjusted"] * groups)
                 row["p_adjusted"] = rounded(p, 4)

@@ -14,14 +14,9 @@ from scipy.special import stdtr, stdtrit
 from metaphor_allennlp.study.corpus import Corpus, coded
 from metaphor_allennlp.study.statistics import intervals, rates
 from metaphor_allennlp.study.statistics.intervals import Row, cells, rounded
-from metaphor_allennlp.study.statistics.items import Items, commonest
+from metaphor_allennlp.study.statistics.items import Items, commonest, share_having
 from metaphor_allennlp.study.statistics.keyness import LEVEL
 
-COLUMNS = (
-    *("kind", "item", "metaphors", "first_time", "last_time", "first_rate", "last_rate", "ratio"),
-    *("ratio_low", "ratio_high", "z", "p_adjusted", "significant", "units_with"),
-    *("checked_metaphors", "lemmas"),
-)
 METHOD = (
     "Poisson regression on time, with leave-one-unit-out standard errors and Student's t; "
     "Holm's correction over mappings and domains"
@@ -99,6 +94,7 @@ def trends_of(corpus: Corpus, kinds: Mapping[str, Items], times: np.ndarray) -> 
     x = (cell_times - first) / (last - first) - 0.5
     shape = (len(corpus.texts), len(pairs))
     to_cells = sparse.csr_array((np.ones(len(dated)), (dated, cell_of_text)), shape)
+    without = {kind: rounded(1 - share_having(items)) for kind, items in kinds.items()}
     found = []
     for kind, item, all_marks, sizes in _series(corpus, kinds):
         marks = all_marks[~np.isnan(times[corpus.text_of_word[all_marks]])]
@@ -111,6 +107,7 @@ def trends_of(corpus: Corpus, kinds: Mapping[str, Items], times: np.ndarray) -> 
         row = {"kind": kind, "item": item, "metaphors": len(marks), **_cells(fit, first, last)}
         row |= {"units_with": units_with, "checked_metaphors": int(corpus.checked[marks].sum())}
         row["lemmas"] = commonest(corpus.coded("lemma"), marks)
+        row["share_with_none"] = without.get(kind)
         points = np.column_stack([cell_times, counts, words])[words > 0]
         found.append((fit.p, Trend(row, _curve(fit, first, last), points)))
     return _corrected(found)
