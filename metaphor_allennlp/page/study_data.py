@@ -3,6 +3,7 @@
 The page computes no interval and no test. It shows those that are here, and filters and counts.
 """
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
 from math import isnan
@@ -47,8 +48,13 @@ def study_data(study: "Study") -> dict[str, Any]:
         "unplacedLabels": [
             each.to_dict() | {"reason": why} for each, why in study.labels.unmatched
         ],
-        "study": _findings(study) | _coding(study),
+        "study": _finite(_findings(study)) | _coding(study),
     }
+
+
+def _finite(data: Any) -> Any:
+    """Put null for NaN and infinity, of which one would stop the browser from reading anything."""
+    return json.loads(json.dumps(data), parse_constant=lambda _: None)
 
 
 def _findings(study: "Study") -> dict[str, Any]:

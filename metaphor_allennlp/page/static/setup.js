@@ -58,6 +58,8 @@ async function watch() {
 async function showForm(settings) {
   const folder = await request("folder");
   if (folder.job.state === "running") return watch();
+  const hasJustOpened = folder.hasStudy && location.pathname === "/";
+  if (hasJustOpened) return location.reload();
   if (folder.job.error && !settings) showProblem(folder.job.error);
   const back = folder.hasStudy && element("a", { href: reportAddress }, "Back to the findings");
   if (!folder.isEditable) {

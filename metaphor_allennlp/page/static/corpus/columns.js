@@ -60,4 +60,5 @@ export function showModelOnly(wanted) {
   }
 }
 
-export const isModelOnly = () => showingModel;
+/** Whether the counts leave out labels that the study's tables took in. */
+export const isModelOnly = () => showingModel && page.labels.length > 0;

@@ -1,5 +1,6 @@
 // Saves labels as a table that `study --checked` reads, and loads such a table or labels.jsonl.
 import { endOf, study, words } from "../corpus/words.js";
+import { asTyped } from "../ui/format.js";
 import { saveTable } from "../ui/saving.js";
 import { AGREED, allRecords, publish, takeRecord } from "./store.js";
 
@@ -75,7 +76,6 @@ const columnName = (cell) =>
     .toLowerCase()
     .replace(/[\s-]+/g, "_");
 const isHeader = ([, cells]) => NEEDED.every((name) => cells.map(columnName).includes(name));
-const asTyped = (cell) => cell.replace(/^'(?=\s*[=+@-])/, "");
 
 function tableRows(content) {
   for (const separator of [",", ";", "\t"]) {

@@ -52,7 +52,7 @@ export const placeKey = ({ file, sentence, word_start, occurrence }) =>
   JSON.stringify([file, sentence, word_start, occurrence ?? 0]);
 
 const pathParts = (name) => name.split(/[\\/]/).reverse();
-const textsByFile = new Map();
+const textsByFile = new Map(texts.map((text) => [text.name, text]));
 
 /** The text of that name or, since folders move, the one whose path ends most like it. */
 export function textNamed(file) {
@@ -60,7 +60,6 @@ export function textNamed(file) {
     const wanted = pathParts(file);
     const likeness = ({ name }) => {
       const differs = pathParts(name).findIndex((part, n) => part !== wanted[n]);
-      if (name === file) return Infinity;
       return differs < 0 ? pathParts(name).length : differs;
     };
     const scores = texts.map(likeness);
@@ -76,16 +75,18 @@ export function wordAtOffset(text, offset) {
   return word < text.end && words.start[word] === offset ? word : null;
 }
 
+// A file of release 0.2 gives no occurrence, and its offset tells identical sentences apart.
+function sentenceAt({ sentence, occurrence, start, word_start }, text) {
+  const same = indexOf(text).numbers.get(flat(sentence)) ?? [];
+  const distance = (each) => Math.abs(text.edges[each] + word_start - (start ?? 0));
+  return occurrence == null
+    ? [...same].sort((a, b) => distance(a) - distance(b))[0]
+    : same[occurrence];
+}
+
 /** The word that a label is about, or null if its sentence is not in the text any more. */
 export function wordAt(place, text = textNamed(place.file)) {
-  if (!text) return null;
-  const same = indexOf(text).numbers.get(flat(place.sentence)) ?? [];
-  // A file of release 0.2 has no occurrence. Its offset tells identical sentences apart.
-  const byOffset = place.start == null ? null : wordAtOffset(text, place.start);
-  const fallback = byOffset !== null && same.includes(sentenceOf(byOffset)) && sentenceOf(byOffset);
-  const only = same.length === 1 ? same[0] : undefined;
-  const sentence =
-    place.occurrence == null ? (fallback === false ? only : fallback) : same[place.occurrence];
+  const sentence = text ? sentenceAt(place, text) : undefined;
   if (sentence === undefined) return null;
   const [first, end] = wordsOfSentence(text, sentence);
   for (let word = first; word < end; word++) {

@@ -3,6 +3,7 @@
 // A label has `coder`, `label` (1, 0, "unsure", or null if withdrawn), `codes`, `note`, `time` and
 // `draw`. A record is a label together with its word's place, as files and the server hold it.
 import { page } from "../corpus/words.js";
+import { asTyped, byName } from "../ui/format.js";
 import { placeKey, placeOf, wordAt } from "./places.js";
 
 export const AGREED = "agreed";
@@ -22,6 +23,7 @@ export const revision = () => changes;
 const timeOf = (label) => Date.parse(label?.time) || 0;
 const isVisible = (label) => !session.blind || label.coder === session.coder;
 const isLive = (label) => label.label !== null;
+const byCoder = (a, b) => (a.coder === AGREED) - (b.coder === AGREED) || byName(a.coder, b.coder);
 const labelOf = ({ coder, label, codes, note, time, draw }) => ({
   coder,
   label,
@@ -63,8 +65,8 @@ export function loadStudyLabels() {
 /** Take in a record. It comes back, with its word's present place, if it told something new. */
 export function takeRecord(record, word = wordAt(record)) {
   if (word !== null) return put(word, labelOf(record)) && recordOf(word, labelOf(record));
-  const whole = { ...record, ...labelOf(record) };
-  return keepIfLater(unplaced, record.coder + placeKey(record), whole) && whole;
+  const whole = { ...record, ...labelOf(record), sentence: asTyped(record.sentence) };
+  return keepIfLater(unplaced, record.coder + placeKey(whole), whole) && whole;
 }
 
 export const recordOf = (word, label) => ({ ...placeOf(word), ...label });
@@ -83,7 +85,8 @@ export const labelBy = (coder, word) => {
 export const ownLabel = (word) => labelBy(session.coder, word);
 
 /** The labels of a word, with those that a blind coder must not see. */
-export const everyLabel = (word) => [...(byWord.get(word)?.values() ?? [])].filter(isLive);
+export const everyLabel = (word) =>
+  [...(byWord.get(word)?.values() ?? [])].filter(isLive).sort(byCoder);
 export const visibleLabels = (word) => everyLabel(word).filter(isVisible);
 export const labelledWords = () =>
   [...byWord.keys()].filter((word) => visibleLabels(word).length).sort((a, b) => a - b);
@@ -102,6 +105,7 @@ export function allRecords() {
     .flatMap(([word, labels]) =>
       [...labels.values()]
         .filter((label) => isVisible(label) && matters(word, label))
+        .sort(byCoder)
         .map((label) => ({ ...recordOf(word, label), number: word })),
     );
   return [...placed, ...unplacedRecords()];

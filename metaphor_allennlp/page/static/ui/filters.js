@@ -1,5 +1,5 @@
 // The filters' controls, and the chips that show every condition that is on.
-import { columnNamed, LEMMA, plainColumns } from "../corpus/columns.js";
+import { columnNamed, isModelOnly, LEMMA, plainColumns } from "../corpus/columns.js";
 import { conditionsOf, metadataKey } from "../corpus/conditions.js";
 import { groups, metadataNames, page, SCORE_STEPS, texts } from "../corpus/words.js";
 import { button, byId, choice, element, field, named, refill, suggesting } from "./dom.js";
@@ -84,7 +84,7 @@ export function setUpFilters() {
   };
 }
 
-export function conditionName({ key, title, shown, value, column }) {
+function conditionName({ key, title, shown, value, column }) {
   if (!shown) return title;
   const isBound = key === "score" || column?.type === "number";
   const text = column?.type === "text" && value ? shownValue(column, value) : shown;
@@ -105,7 +105,7 @@ export const chips = (set) =>
     ),
   );
 
-export const clearButton = (id) =>
+const clearButton = (id) =>
   button(id, "Clear filters", () => change({ filters: {} }), { class: "quiet" });
 
 function lowerScoreNote() {
@@ -119,5 +119,11 @@ function lowerScoreNote() {
 
 export function showFilters() {
   for (const [key, show] of controls) show(state.filters[key]);
-  refill(byId("chips"), chips("filters"), isFiltered() && [clearButton("reset"), lowerScoreNote()]);
+  refill(
+    byId("chips"),
+    chips("filters"),
+    isModelOnly() &&
+      element("span", { class: "note" }, "Working blind: the counts are the model's own."),
+    isFiltered() && [clearButton("reset"), lowerScoreNote()],
+  );
 }

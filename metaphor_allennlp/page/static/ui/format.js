@@ -64,6 +64,9 @@ export const visible = (text) =>
     (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`,
   );
 
+/** A cell without the apostrophe that kept a spreadsheet from reading it as a formula. */
+export const asTyped = (cell) => cell.replace(/^'(?=\s*[=+@-])/, "");
+
 // What Python's `str.split` takes for white space.
 const SPACE = /[\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+/;
 

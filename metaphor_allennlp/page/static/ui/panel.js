@@ -36,7 +36,7 @@ import {
   subheading,
 } from "./dom.js";
 import { flat, number, shownValue } from "./format.js";
-import { ANSWERS, answerButtons, answerName, keyCap } from "./keys.js";
+import { ANSWERS, answerButtons, answerName, keyCap, once } from "./keys.js";
 import { context } from "./marks.js";
 import { linesLink, redraw, selected, state, textLink } from "./state.js";
 
@@ -166,9 +166,9 @@ export function labelList(word, prefix) {
       element("b", {}, named(each.coder)),
       `: ${[answerName(each.label), codesInWords(each)].filter(Boolean).join(", ")} `,
       isInConflict(word) &&
-        button(`${prefix}-agree-${n}`, "Agree on this", agree, { class: "small" }),
+        button(`${prefix}-agree-${n}`, "Agree on this", once(agree), { class: "small" }),
       each === labelBy(AGREED, word) &&
-        button(`${prefix}-reopen`, "Reopen", reopen, { class: "small" }),
+        button(`${prefix}-reopen`, "Reopen", once(reopen), { class: "small" }),
     );
   };
   return element("ul", { class: "coders" }, visibleLabels(word).map(item));

@@ -6,7 +6,7 @@ import { element, joined, named, section, subheading } from "../ui/dom.js";
 import { counted, listed, number, percent, pValue } from "../ui/format.js";
 import { studyLink } from "../ui/state.js";
 import { numberColumn, table, textColumn } from "../ui/table.js";
-import { countColumn, RATE, unfilteredNote } from "./common.js";
+import { countColumn, countLinks, countsColumn, RATE, unfilteredNote } from "./common.js";
 
 const MOST_NAMED = 12;
 const DIFFERS = {
@@ -26,7 +26,7 @@ const hidden = (title, key) => textColumn(title, key, { hidden: true });
 
 // What makes up a domain or, for a lemma, whether the word or its metaphorical share differs.
 function detail(row) {
-  if (row.uses == null) return named(row.lemmas ?? "");
+  if (row.uses == null) return countLinks(row, "lemmas");
   const uses = row.uses
     ? studyLink({ ...row.only, judged: "1" }, counted(row.uses, "use"), { lines: "uses" })
     : "no uses";
@@ -136,6 +136,6 @@ export const referenceSection = () =>
       numberColumn("Log ratio", "log_ratio", 1),
       numberColumn("Log-likelihood", "log_likelihood", 1),
       pColumn,
-      textColumn("Commonest lemmas", "lemmas"),
+      countsColumn("Commonest lemmas", "lemmas"),
     ].filter(Boolean),
   });

@@ -21,7 +21,7 @@ import { counted, number, visible } from "../ui/format.js";
 import { legend, wordElement } from "../ui/marks.js";
 import { addressOf, linesLink, link, selected, state, studyLink } from "../ui/state.js";
 import { numberColumn, table, textColumn } from "../ui/table.js";
-import { countColumn, RATE, unfilteredNote } from "./common.js";
+import { countColumn, countsColumn, RATE, unfilteredNote } from "./common.js";
 
 const PART = 1000; // Words. A longer text is shown in parts, which end with a sentence.
 const [BARS, LEAST_BAR] = [60, 25];
@@ -96,7 +96,10 @@ const CLUSTERS = {
   id: "clusters",
   title: "Clusters",
   caption: "Passages in which metaphors are denser than chance would make them in this text.",
-  columns: [textColumn("Sources", "sources"), textColumn("Commonest lemmas", "lemmas")],
+  columns: [
+    countsColumn("Sources", "sources", SOURCE?.name),
+    countsColumn("Commonest lemmas", "lemmas"),
+  ],
   conditions: () => ({ ...MAPPED, ...(columnNamed("is_content") && CONTENT) }),
 };
 const CHAINS = {

@@ -10,7 +10,7 @@ import { button, byId, choice, element, named } from "../ui/dom.js";
 import { capitalised, counted, number, periodName, pValue, range, timeName } from "../ui/format.js";
 import { addressOf, change, isFiltered, state, studyLink } from "../ui/state.js";
 import { intervalColumn, numberColumn, table, textColumn } from "../ui/table.js";
-import { countColumn, RATE, unfilteredNote } from "./common.js";
+import { countColumn, countsColumn, RATE, unfilteredNote } from "./common.js";
 
 const keyOf = ({ kind, item }) => `${kind}:${item}`;
 const nameOf = (row) =>
@@ -110,7 +110,7 @@ function trendTable(trends) {
       numberColumn("Ratio", "ratio", 2),
       intervalColumn("ratio_low", "ratio_high", 2),
       numberColumn("p", "p_adjusted", 3, { cell: (row) => pValue(row.p_adjusted) }),
-      textColumn("Commonest lemmas", "lemmas"),
+      countsColumn("Commonest lemmas", "lemmas"),
     ],
   });
 }
