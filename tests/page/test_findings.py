@@ -17,9 +17,12 @@ FOLLOW_COUNTS = """async () => {
     addEventListener("hashchange", done, { once: true });
     location.hash = address;
   });
-  const count = (text) => Number(/(?:^|\\s)([\\d,]+)(?: [a-z]+)?$/.exec(text)?.[1].replaceAll(",", ""));
+  const count = (text) =>
+    Number(/(?:^|\\s)([\\d,]+)(?: [a-z]+)?$/.exec(text)?.[1].replace(",", ""));
+  const shownBy = ({ title, textContent }) =>
+    count(title ?? "") || count(textContent.replace(/ in [\\d,]+ words$/, ""));
   const links = [...document.querySelectorAll("main a[href*='view=search']")]
-    .map((link) => [link.getAttribute("href"), count((link.title || link.textContent).replace(/.* IS .*/, link.textContent).replace(/ in [\\d,]+ words$/, ""))])
+    .map((link) => [link.getAttribute("href"), shownBy(link)])
     .filter(([, shown]) => shown >= 0);
   const found = [];
   for (const [address, shown] of new Map(links)) {

@@ -4,11 +4,13 @@ import json
 from pathlib import Path
 
 import fake_marks
+import pytest
 from fake_marks import read_csv, write_csv
 
 from metaphor_allennlp.corpora.named import read_sentences
 
-TEXT = "\U0001f600 She attacked the\nplan in May.\n\n=Hope held an ember, and it grew. It grew. It grew."
+TEXT = "\U0001f600 She attacked the\nplan in May.\n\n=Hope held an ember, and it grew."
+TEXT += " It grew." * 2
 RELEASED = Path(__file__).parents[2] / "fixtures/released/v2/page-labels.json"
 SAMPLE = ("speeches", "--group-by", "folder", "--sample-size", 10)
 
@@ -43,8 +45,9 @@ def test_labels_and_codes_outlast_a_reload_and_an_edit_and_reach_the_tables(show
     rows = saved_labels(page)
     assert [TEXT[int(r["start"]) : int(r["end"])] for r in rows] == [r["word"] for r in rows]
     assert {row["coder"] for row in rows} == {"Ann"} and rows[-1]["occurrence"] == "1"
-    write_csv("sure.csv", [row for row in rows if row["label"] != "unsure"])
-    found = [(s.words[t.index], t.label) for s in read_sentences("sure.csv") for t in s.targets]
+    with pytest.warns(match="left out 1 of its words"):
+        sentences = list(read_sentences("labels.csv"))
+    found = [(s.words[t.index], t.label) for s in sentences for t in s.targets]
     assert found == [("attacked", 1), ("in", 0), ("grew", 0)]
 
     edited = "New words.\r\n" + TEXT.replace("\n", "\r\n").replace("Hope", "Fear")
