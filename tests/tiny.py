@@ -92,8 +92,8 @@ def _evaluated(path, _text):
     return configs.read_config(path)
 
 
-def config(name, encoder, **overrides):
-    """A shipped config with a tiny encoder, fixtures for data and lexicons, and one epoch."""
+def shrunk(config, encoder):
+    """A config with a tiny encoder, and fixtures for lexicons."""
 
     def shrink(node):
         if isinstance(node, list):
@@ -127,7 +127,13 @@ def config(name, encoder, **overrides):
             node["pretrained_file"] = str(FIXTURES / "norms.csv")
         return node
 
-    cut = shrink(_evaluated(path := configs.SHIPPED / f"{name}.jsonnet", path.read_text()))
+    return shrink(config)
+
+
+def config(name, encoder, **overrides):
+    """A shipped config with a tiny encoder, fixtures for data and lexicons, and one epoch."""
+    path = configs.SHIPPED / f"{name}.jsonnet"
+    cut = shrunk(_evaluated(path, path.read_text()), encoder)
     for part, key in configs.DATA_KEYS.items():
         norms = str(name).startswith("sensorimotor")
         cut[key] = f"{FIXTURES / 'norms.csv'}/{part}" if norms else str(VERBS)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.storage import refuse_to_replace
+from metaphor_allennlp.text.folders import expanded
 
 
 def main(arguments: list[str]) -> None:
@@ -15,14 +16,15 @@ def main(arguments: list[str]) -> None:
     parser.add_argument(
         "files",
         nargs="+",
-        type=Path,
         metavar="FILE",
         help="COCO or Visual Genome JSON, Flickr30k captions, ImageNet labels, a CSV with a "
         "caption column, plain text or `word count` lines; gzip, zip or a folder of these",
     )
     parser.add_argument("--output-file", type=Path, default=Path("visibility.tsv.gz"))
     args = parser.parse_args(arguments)
-    files = list(dict.fromkeys(file for path in args.files for file in _files(path)))
+    files = list(
+        dict.fromkeys(file for name in expanded(args.files) for file in _files(Path(name)))
+    )
     refuse_to_replace(args.output_file, files)
 
     from metaphor_allennlp.lexicons.building import build_table  # NLTK is slow to import.

@@ -66,8 +66,10 @@ def main(arguments: list[str]) -> None:
 
 def _to_do(table: tables.Table, results: Results) -> list[tuple[Run, int]]:
     """Every run's first seed comes before any second one, and cheap runs before dear ones."""
-    runs = table.runs.values()
-    jobs = [(run, seed) for run in runs for seed in run.seeds if seed not in results.find(run)]
+    jobs = []
+    for run in table.runs.values():
+        done = results.find(run)
+        jobs += [(run, seed) for seed in run.seeds if seed not in done]
     return sorted(jobs, key=lambda job: (job[0].seeds.index(job[1]), job[0].minutes))
 
 
@@ -78,7 +80,6 @@ def _cost(jobs: list[tuple[Run, int]]) -> str:
 
 def _list(results: Results) -> None:
     print(f"{'name':22}{'cost':>8}{'left':>9}   Costs are estimates, for two cores with bfloat16")
-    for path in sorted(tables.SHIPPED.glob("*.jsonnet")):
-        table = tables.read_table(path.stem)
+    for table in tables.shipped_tables().values():
         whole = _cost([(run, seed) for run in table.runs.values() for seed in run.seeds])
         print(f"{table.name:22}{whole:>8}{_cost(_to_do(table, results)):>9}   {table.title}")

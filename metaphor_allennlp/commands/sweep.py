@@ -8,6 +8,7 @@ from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.common.safe_text import one_line
 from metaphor_allennlp.corpora.folds import SCHEMES
 from metaphor_allennlp.experiments import configs, rate_plot, sweeps
+from metaphor_allennlp.text.folders import expanded
 
 _PLOT = "rates.png"
 
@@ -33,7 +34,7 @@ def main(arguments: list[str]) -> None:
     grid = configs.parse_overrides(args.grid, option="--grid")
     folds = {"scheme": args.folds} if args.folds else None
     overrides = configs.parse_overrides(args.overrides, args.set)
-    trials = sweeps.plan(args.configs, grid, args.seeds, overrides, folds)
+    trials = sweeps.plan(expanded(args.configs), grid, args.seeds, overrides, folds)
     folder = Path(args.serialization_dir).expanduser()
     rows = sweeps.sweep(trials, folder, session.workers(args), _print_trial)
 

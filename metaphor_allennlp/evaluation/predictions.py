@@ -18,6 +18,7 @@ from metaphor_allennlp.evaluation.alignment import Alignment, align
 from metaphor_allennlp.evaluation.gold import Word
 from metaphor_allennlp.text.table import Row, Table, open_table
 
+_HEADER = "id,label\n"
 _ID = {"id", "token_id"}
 _LABEL = (*rows.PREDICTION_NAMES, "label")
 
@@ -34,6 +35,8 @@ class Predictions(NamedTuple):
 def read_predictions(path: Path, words: Sequence[Word]) -> Predictions:
     """Read any system's predictions for the words."""
     file = open_table(path)
+    if (labels := _as_written(file.text, words)) is not None:
+        return Predictions(labels)
     if answers.TAG.match(file.text.lstrip()):  # A first line such as "[[Floods]] of" is not JSON.
         labels, alignment = align(answers.from_lines(file), words)
     elif (records := answers.from_records(file)) is not None:
@@ -59,6 +62,17 @@ def read_labels(path: Path, words: Sequence[Word]) -> list[int]:
     return read_predictions(path, words).labels
 
 
+def _as_written(text: str, words: Sequence[Word]) -> list[int] | None:
+    """Read what `write_labels` wrote for these words, much faster than a table is parsed."""
+    if not text.startswith(_HEADER):
+        return None
+    lines = text.removeprefix(_HEADER).splitlines()
+    is_in_order = [line[:-2] for line in lines] == [word.id for word in words]
+    if is_in_order and all(line.endswith((",0", ",1")) for line in lines):
+        return [int(line[-1]) for line in lines]
+    return None
+
+
 def _is_structured(file: Table) -> bool:
     """Whether the file is in a format whose faults must not pass for text that did not align."""
     is_export = re.match(r"\s*<\?xml|#FORMAT=|# ?(sent_id|text) =", file.text) is not None
@@ -82,7 +96,7 @@ def _exact_labels(file: Table, path: Path, words: Sequence[Word]) -> list[int]:
 def write_labels(path: Path, words: Sequence[Word], labels: Sequence[int]) -> None:
     """The shared task's format, which holds none of the corpus's text."""
     lines = (f"{word.id},{label}\n" for word, label in zip(words, labels, strict=True))
-    content = ("id,label\n" + "".join(lines)).encode()
+    content = (_HEADER + "".join(lines)).encode()
     with written_whole(path) as partial:
         partial.write_bytes(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
 

@@ -1,22 +1,20 @@
-"""Writes rows as a table that a spreadsheet opens safely."""
+"""Saves rows, given as dicts, as a CSV or TSV file."""
 
-import csv
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.safe_text import spreadsheet_cell
 from metaphor_allennlp.common.storage import written_whole
+from metaphor_allennlp.formats.tables import SPREADSHEET_ENCODING, DelimitedSheet
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    with written_whole(path) as whole, whole.open("w", encoding="utf-8-sig", newline="") as file:
-        table = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
-        table.writerow(map(_cell, columns))
-        table.writerows([_cell(row[name]) for name in columns] for row in rows)
-
-
-def _cell(value: Any) -> Any:
-    return spreadsheet_cell(value) if isinstance(value, str) else value
+    with (
+        written_whole(path) as whole,
+        whole.open("w", encoding=SPREADSHEET_ENCODING, newline="") as file,
+    ):
+        sheet = DelimitedSheet(file, "\t" if path.suffix.lower() == ".tsv" else ",")
+        sheet.append([columns])
+        sheet.append([row[name] for name in columns] for row in rows)

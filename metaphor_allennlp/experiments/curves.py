@@ -1,10 +1,10 @@
 """A run's loss and F1 after each epoch, as a table and a figure in its folder."""
 
-import csv
 from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp.common.storage import read_json, written_whole
+from metaphor_allennlp.evaluation.tables import write_table
 
 TABLE, FIGURE = "curves.csv", "curves.png"
 
@@ -23,10 +23,8 @@ def save(folder: Path) -> None:
         return
     # An epoch that was recovered at its very end has no training metrics.
     columns = {name: [metrics.get(name) for metrics in epochs.values()] for name in names}
-    with written_whole(folder / TABLE) as path, path.open("w", newline="") as file:
-        csv.writer(file).writerows(
-            [["epoch", *names], *zip(epochs, *columns.values(), strict=True)]
-        )
+    rows = [dict.fromkeys(names) | metrics | {"epoch": epoch} for epoch, metrics in epochs.items()]
+    write_table(folder / TABLE, ["epoch", *names], rows)
     _draw(list(epochs), columns, folder / FIGURE)
 
 

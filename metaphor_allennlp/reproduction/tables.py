@@ -37,7 +37,18 @@ def read_table(name: str) -> Table:
     path = Path(name).expanduser() if Path(name).suffix else SHIPPED / f"{name.lower()}.jsonnet"
     if not path.is_file():
         raise MetaphorError(f"{name}: no such table or file; `allennlp reproduce` lists the tables")
-    config = configs.read_config(path)
+    return _table(path, configs.read_config(path))
+
+
+def shipped_tables() -> dict[str, Table]:
+    """Read every shipped table in one evaluation, since they share most of their imports."""
+    paths = sorted(SHIPPED.glob("*.jsonnet"))
+    fields = ", ".join(f"'{path.stem}': import 'reproduce/{path.name}'" for path in paths)
+    found = configs.evaluate(str(configs.SHIPPED / "tables"), f"{{{fields}}}")
+    return {path.stem: _table(path, found[path.stem]) for path in paths}
+
+
+def _table(path: Path, config: configs.Config) -> Table:
     try:
         runs = {key: Run(key, path.stem, **run) for key, run in config["runs"].items()}
         return Table(path.stem, config["title"], runs, config["parts"])
@@ -47,7 +58,14 @@ def read_table(name: str) -> Table:
 
 def update_page(text: str, results: Results, folder: Path) -> str:
     """Fills what lies between each `<!-- reproduce NAME -->` and the next `<!-- end -->`."""
-    return _BLOCK.sub(lambda m: m[1] + render(read_table(m[2]), results, folder) + m[3], text)
+    named = {block[2] for block in _BLOCK.finditer(text)}
+    shipped = shipped_tables() if len(named) > 1 else {}
+
+    def filled(block: re.Match[str]) -> str:
+        table = shipped.get(block[2]) or read_table(block[2])
+        return block[1] + render(table, results, folder) + block[3]
+
+    return _BLOCK.sub(filled, text)
 
 
 def render(table: Table, results: Results, folder: Path) -> str:

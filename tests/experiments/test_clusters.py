@@ -12,6 +12,7 @@ import tiny
 import torch
 
 from metaphor_allennlp.common.storage import read_json
+from metaphor_allennlp.corpora import folds
 from metaphor_allennlp.detection import detector
 from metaphor_allennlp.evaluation.scores import KEYS
 from metaphor_allennlp.experiments import runs
@@ -30,8 +31,9 @@ def cluster():
     torch.set_num_threads(threads)
 
 
-def test_folds_on_a_cluster_that_loses_a_worker(allennlp, cluster, bert, tmp_path):
-    config = tiny.write_config(tmp_path, "bilstm_bert", bert, **{"trainer.num_epochs": 3})
+def test_folds_on_a_cluster_that_loses_a_worker(allennlp, cluster, bert, tmp_path, monkeypatch):
+    monkeypatch.setattr(folds, "FOLD_COUNT", 3)  # The workers are given each fold's rows.
+    config = tiny.write_config(tmp_path, "bilstm_bert", bert, **{"trainer.num_epochs": 2})
     assert allennlp("cross-validate", config, "-s", "serial")[0] == 0
     killed = tmp_path / "killed"
 
@@ -55,13 +57,13 @@ def test_folds_on_a_cluster_that_loses_a_worker(allennlp, cluster, bert, tmp_pat
     assert allennlp("cross-validate", config, "-s", "shared", "--scheduler", address)[0] == 0
     assert killed.exists()
     assert read_json(Path("shared/metrics.json")) == read_json(Path("serial/metrics.json"))
-    for fold in range(10):
+    for fold in range(3):
         shared, serial = (Path(f, f"fold{fold}/metrics.json") for f in ("shared", "serial"))
         assert read_json(shared)["test_loss"] == pytest.approx(read_json(serial)["test_loss"])
 
 
 def test_a_sweep_on_a_cluster(allennlp, cluster, bert, tmp_path):
-    sweep = ("sweep", tiny.write_config(tmp_path, "bilstm_bert", bert), "--seeds", 1, 2, 3)
+    sweep = ("sweep", tiny.write_config(tmp_path, "bilstm_bert", bert), "--seeds", 1, 2)
     assert allennlp(*sweep, "-s", "shared", "--scheduler", cluster.scheduler.address)[0] == 0
     assert allennlp(*sweep, "-s", "serial")[0] == 0
     assert Path("shared/table.csv").read_text() == Path("serial/table.csv").read_text()

@@ -8,6 +8,7 @@ import pytest
 import tiny
 
 from metaphor_allennlp.common.storage import read_json
+from metaphor_allennlp.corpora import folds
 from metaphor_allennlp.experiments import rate_plot, runs
 
 RATE = "trainer.optimizer.lr"
@@ -18,8 +19,13 @@ def config(bert, tmp_path):
     return tiny.write_config(tmp_path, "bilstm_bert", bert)
 
 
+@pytest.fixture
+def four_folds(monkeypatch):
+    monkeypatch.setattr(folds, "FOLD_COUNT", 4)
+
+
 @pytest.mark.parametrize("name", ["bilstm_bert", "classifier_ve"])
-def test_the_folds_predictions_score_as_the_folds_did(allennlp, bert, tmp_path, name):
+def test_the_folds_predictions_score_as_the_folds_did(allennlp, bert, tmp_path, name, four_folds):
     config = tiny.write_config(tmp_path, name, bert)
     assert allennlp("cross-validate", config, "-s", "cv", "--data", "sample")[0] == 0
     allennlp("score", "cv", "--output-file", "scores.json")
@@ -30,7 +36,7 @@ def test_the_folds_predictions_score_as_the_folds_did(allennlp, bert, tmp_path, 
     assert read_json(Path("3.json"))["accuracy"] == metrics["folds"][3]["accuracy"]
 
 
-def test_repeated_lemma_folds_test_only_unseen_verbs(allennlp, config):
+def test_repeated_lemma_folds_test_only_unseen_verbs(allennlp, config, four_folds):
     rows = [f"verb{n % 10},It verb{n % 10} {n},1,{n // 10}" for n in range(20)]
     Path("mine.csv").write_text("\n".join(["lemma,sentence,target_index,label", *rows]))
     arguments = ("cross-validate", config, "-s", "cv", "--data", "mine.csv", "--folds", "lemma")

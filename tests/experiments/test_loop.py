@@ -36,7 +36,7 @@ def test_from_exported_data_to_a_comparison(allennlp, bert, tmp_path):
         allennlp("evaluate", f"runs/{name}", "test.jsonl", "--predictions-output-file", "lines")
         assert result("score", "test.jsonl", "lines")["f1"] == f1s[name]
 
-    with open("runs/bilstm_ve/curves.csv") as file:
+    with open("runs/bilstm_ve/curves.csv", encoding="utf-8-sig") as file:
         epochs = list(csv.DictReader(file))
     last = read_json(Path("runs/bilstm_ve/metrics_epoch_1.json"))
     assert [row["epoch"] for row in epochs] == list("12345678")

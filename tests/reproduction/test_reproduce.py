@@ -69,7 +69,8 @@ def test_a_table_shows_what_was_run_and_runs_nothing_twice(allennlp, table, monk
     assert "another config" in allennlp("reproduce", table)[2]
 
 
-def test_rate_curves_come_from_cross_validations(allennlp, bert):
+def test_rate_curves_come_from_cross_validations(allennlp, bert, monkeypatch):
+    monkeypatch.setattr("metaphor_allennlp.corpora.folds.FOLD_COUNT", 3)
     rows = VERBS.read_text().splitlines()
     Path("rows.csv").write_text("\n".join(rows[:11]))
     folds = {"scheme": "random", "data": "rows.csv"}

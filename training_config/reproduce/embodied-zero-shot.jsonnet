@@ -5,9 +5,10 @@ t.table('EmbodiedBERT: trained on VUA, scored on TroFi and MOH-X', [t.scores(
   [
     t.published('MelBERT', ['61.9', '78.2']),
     t.published('EmbodiedBERT', ['62.4', '78.6']),
-    t.ours('MelBERT', 'melbert'),
-    t.ours('EmbodiedBERT', 'embodiedbert'),
-    t.ours('sequence tagger with MIP', 'tagger_mip'),
+    t.ours('EmbodiedBERT, trained as published', 'embodiedbert'),
+    t.ours('EmbodiedBERT, a ninth of the steps', 'embodiedbert_third'),
+    t.ours('EmbodiedBERT, 300 steps from a trained tagger', 'embodiedbert_short'),
+    t.ours("sequence tagger, with MelBERT's contrast", 'tagger_mip'),
     t.ours('sequence tagger', 'tagger'),
   ],
 )])

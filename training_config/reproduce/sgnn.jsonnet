@@ -5,7 +5,7 @@ t.table('SGNN: static vectors and the norms', [t.scores(
   [
     t.published('SGNN', ['76.1']),
     t.ours('50-wide GloVe', 'sgnn'),
-    t.ours("the same, with the tuned tagger's settings", 'sgnn_tuned'),
+    t.ours("50-wide GloVe, tuned", 'sgnn_tuned'),
     t.ours("tuned, with BERT's embedding layer too", 'sgnn_wide'),
     t.ours("tuned, with BERT's contextual layers too", 'sgnn_contextual'),
   ],
