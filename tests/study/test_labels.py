@@ -180,3 +180,13 @@ def test_labels_in_the_folder_count_and_outlast_a_kill(sample, study):
     labels.append_labels(Path("out"), [replace(label, label=None, time="2026-01-02")])
     study(*BY_FOLDER)
     assert groups()["doves"]["metaphors"] == "168"
+
+
+def test_a_label_finds_its_word_in_a_file_that_is_now_split_by_speaker(study):
+    turns = (("Ann", "The law stands."), ("Bo", "The bank sailed."))
+    cues = [f"00:0{n}.000 --> 00:0{n}.900\n<v {who}>{said}" for n, (who, said) in enumerate(turns)]
+    Path("talk.vtt").write_text("\n\n".join(["WEBVTT", *cues]))
+    row = {"file": "talk.vtt", "start": 25, "end": 31, "word": "sailed", "label": 0}
+    write_csv("old.csv", [row | {"sentence": "The bank sailed.", "word_start": 9}])
+    study("talk.vtt", "--group-by", "speaker", "--checked", "old.csv")
+    assert [row["metaphors"] for row in groups().values()] == ["0", "0"]

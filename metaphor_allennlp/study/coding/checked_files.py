@@ -53,7 +53,8 @@ class _CheckedFile:
         self._has_models_codes = self._is_prefilled or self._is_by_expression
 
     def labels(self) -> list[Label]:
-        if not any(self._finder.texts_named(str(row.get("file", ""))) for _, row in self._rows):
+        files = {_cell(row, "file") for _, row in self._rows}
+        if not any(self._finder.texts_named(f) or self._finder.parts_named(f) for f in files):
             line, row = self._rows[0]
             raise error_at(self._path, line, f"{row.get('file')!r} is not a text of this study")
         found: list[Label] = []
@@ -95,12 +96,13 @@ class _CheckedFile:
         )
         if not (answer or codes):
             return
-        if len(texts := self._finder.texts_named(_cell(row, "file"))) > 1:
+        texts = self._finder.texts_named(file := _cell(row, "file"))
+        if len(texts) > 1 and not self._finder.parts_named(file):
             names = [self._finder.corpus.texts[text].name for text in texts]
             raise ValueError(f"{row['file']!r} could be {listed(names)}")
         coder = _cell(row, "coder") or self._coder
         label = Label(
-            file=_cell(row, "file"),
+            file=file,
             sentence=str(row.get("sentence") or ""),
             word=_cell(row, "word"),
             coder=AGREED if coder.casefold() == AGREED else coder,

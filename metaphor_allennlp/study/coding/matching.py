@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from metaphor_allennlp.detection.language_choice import file_of
 from metaphor_allennlp.marks.word_table import on_one_line, places_in_sentences
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.labels import Label
@@ -39,6 +40,16 @@ class WordFinder:
         self.corpus = corpus
         self.texts_named = cache(Names([text.name for text in corpus.texts]).find)
         self._sentences = cache(self._sentences_of)
+        self._parts: dict[str, list[int]] = defaultdict(list)
+        for number, text in enumerate(corpus.texts):
+            if file_of(text.name) != text.name:
+                self._parts[file_of(text.name)].append(number)
+        self._files = list(self._parts)
+        self._files_named = cache(Names(self._files).find)
+
+    def parts_named(self, file: str) -> list[int]:
+        """The texts into which a file is split, such as its speakers. It may once have been one."""
+        return [text for each in self._files_named(file) for text in self._parts[self._files[each]]]
 
     def _sentences_of(self, text: int) -> dict[str, list[int]]:
         document, found = self.corpus.texts[text], defaultdict(list)
@@ -62,16 +73,18 @@ class WordFinder:
 
     def find(self, label: Label) -> int:
         """Raises NoSuchWordError if the label's text is gone, or its sentence has changed."""
-        texts = self.texts_named(label.file)
-        if len(texts) != 1:
+        named = self.texts_named(label.file)
+        texts = named if len(named) == 1 else self.parts_named(label.file)
+        if not texts:
             several = "several texts have that name"
-            raise NoSuchWordError(several if texts else "its text is not in this study")
-        row = self._by_sentence(texts[0], label)
-        if row is None:
-            row = self._by_offset(texts[0], label)
-        if row is None or not self.corpus.texts[texts[0]].is_word[row]:
-            raise NoSuchWordError("its sentence has changed")
-        return self.corpus.word_at(texts[0], row)
+            raise NoSuchWordError(several if named else "its text is not in this study")
+        for text in texts:
+            row = self._by_sentence(text, label)
+            if row is None and len(named) == 1:
+                row = self._by_offset(text, label)
+            if row is not None and self.corpus.texts[text].is_word[row]:
+                return self.corpus.word_at(text, row)
+        raise NoSuchWordError("its sentence has changed")
 
     def _by_sentence(self, text: int, label: Label) -> int | None:
         document, sentences = self.corpus.texts[text], self._sentences(text)

@@ -171,8 +171,12 @@ def _in_order(rows: list[Row]) -> list[Row]:
     return sorted(kept, key=lambda row: order.get(row["kind"], 3))
 
 
-def _evidence(row: Row) -> str:
-    return row["lemmas"] or _DIFFERS.get(row.get("differs", ""), counted(row["metaphors"], "mark"))
+def _contrast(row: Row, other_rate: float) -> str:
+    """An item's two rates, with the lemmas that make it up or, for a lemma, what differs."""
+    evidence = row["lemmas"] or _DIFFERS.get(
+        row.get("differs", ""), counted(row["metaphors"], "mark")
+    )
+    return f"{item_name(row)}, {row['rate']:.2f} against {other_rate:.2f}: {evidence}"
 
 
 def _keyness(study: "Study") -> Iterator[Section]:
@@ -181,11 +185,7 @@ def _keyness(study: "Study") -> Iterator[Section]:
     significant = [row for row in study.keyness if row["significant"]]
     key = _in_order([row for row in significant if row["z"] > 0])
     for group in list(dict.fromkeys(row["group"] for row in key))[:_MOST_GROUPS]:
-        entries = [
-            f"{item_name(row)}, {row['rate']:.2f} against {row['other_rate']:.2f}: {_evidence(row)}"
-            for row in key
-            if row["group"] == group
-        ]
+        entries = [_contrast(row, row["other_rate"]) for row in key if row["group"] == group]
         yield f"More in {group}:", _first_few(entries, "keyness.csv")
     if not key:
         others = " keyness.csv has the differences in function words, and underuse." * bool(
@@ -234,10 +234,7 @@ def _against_the_reference(study: "Study") -> Iterator[Section]:
         more = [
             row for row in above if (row["significant"] if is_tested else row["percentile"] >= 95)
         ]
-        entries = [
-            f"{item_name(row)}, {row['rate']:.2f} against {row['reference_rate']:.2f}: {_evidence(row)}"
-            for row in _in_order(more)
-        ]
+        entries = [_contrast(row, row["reference_rate"]) for row in _in_order(more)]
         described = "It uses these more than 95% of those texts do (a description, and no test):"
         if entries:
             heading = "It uses these significantly more:" if is_tested else described
