@@ -9,15 +9,20 @@ that is given apart.
 import argparse
 import csv
 import random
+import resource
+import subprocess
+import sys
 import tempfile
-import time
-import warnings
 from pathlib import Path
 
-from metaphor_allennlp import MetaphorWarning, run_study
 from metaphor_allennlp.corpora.unlabelled import named_texts
 from metaphor_allennlp.text.languages import language_named
 from metaphor_allennlp.text.segmenting import split_text
+
+
+def processor_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def main() -> None:
@@ -29,21 +34,27 @@ def main() -> None:
     speeches = [*named_texts("state-union").values(), *named_texts("inaugural").values()]
     posts = [each.text for each in split_text(speeches, language_named()) if each.forms]
     generator = random.Random(0)
-    warnings.simplefilter("ignore", MetaphorWarning)
     with tempfile.TemporaryDirectory() as work:
         with open(table := Path(work, "posts.csv"), "w", encoding="utf-8", newline="") as file:
             rows = csv.writer(file)
             rows.writerow(["text", *(f"of_{count}" for count in args.groups)])
             chosen = generator.sample(posts, args.posts)
             rows.writerows([post, *map(generator.randrange, args.groups)] for post in chosen)
-        options = {"text_column": "text", "model": args.model, "folder": Path(work, "out")}
-        for title, column in [("marking, and one group", None)] + [
-            (f"{count:,} groups", f"of_{count}") for count in args.groups
-        ]:
-            start = time.process_time()
-            study = run_study(table, group_by=column, **options)
-            words = study.corpus.sizes.sum()
-            print(f"{title}: {time.process_time() - start:.0f} s, for {words:,} words", flush=True)
+        command = [
+            sys.executable,
+            "-m",
+            "metaphor_allennlp",
+            "study",
+            table,
+            "-s",
+            Path(work, "out"),
+        ]
+        command += ["--text-column", "text", "--model", args.model]
+        runs = {f"{count:,} groups": ["--group-by", f"of_{count}"] for count in args.groups}
+        for title, grouping in {"marking, and one group": [], **runs}.items():
+            start = processor_time()
+            subprocess.run([*command, *grouping], check=True, capture_output=True)
+            print(f"{title}: {processor_time() - start:.0f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -58,15 +58,11 @@ class DelimitedSheet:
 
     def append(self, rows: Iterable[Iterable[Any]]) -> None:
         self._writer.writerows(
-            [cell if isinstance(cell, _PLAIN_CELLS) else _inert(str(cell)) for cell in row]
-            for row in rows
+            [_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
         )
 
     def close(self) -> None:
         """The caller closes the file."""
-
-
-_PLAIN_CELLS = (type(None), int, float)
 
 
 @lru_cache(maxsize=1 << 14)  # A sentence stands in a row for each of its words.
@@ -85,7 +81,7 @@ class ExcelSheet:
 
     def append(self, rows: Iterable[Iterable[Any]]) -> None:
         for given in rows:
-            row = [c if isinstance(c, _PLAIN_CELLS) else on_one_line(str(c)) for c in given]
+            row = [c if isinstance(c, int | float | None) else on_one_line(str(c)) for c in given]
             self._count += 1
             longest = max(len(cell) for cell in row if isinstance(cell, str))
             if self._count > SPREADSHEET_ROWS or longest > _EXCEL_CHARACTERS:

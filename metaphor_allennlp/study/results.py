@@ -108,7 +108,7 @@ class Study:
         """`sampled` are the answered words that make a random sample."""
         draws = {word: decision.draw for word, decision in self.decisions.items()}
         version_1 = any(map(sampling.is_version_1, draws.values()))
-        size, seed = self.settings.sample_size, self.settings.seed
+        size, seed = self.settings.sample_size_among(len(self.corpus.groups)), self.settings.seed
         self.sample = sampling.sample_of(self.model_corpus, size, seed, version_1)
         self.sampled = sampling.random_part(self.sample, draws)
 

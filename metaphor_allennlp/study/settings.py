@@ -14,7 +14,8 @@ from metaphor_allennlp.text.folders import expanded
 PathName = str | Path
 Topics = Mapping[str, str | Iterable[str]] | Iterable[str] | str
 
-SMALLEST_SAMPLE = 10
+SMALLEST_SAMPLE, USUAL_SAMPLE = 10, 200  # Words a group.
+_MOST_BY_DEFAULT = 10_000  # Words in the whole sample. Nobody would check more.
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Settings:
     topics: Mapping[str, list[str]] = field(default_factory=dict)
     codebook: str | None = None
     checked: Sequence[str] = ()
-    sample_size: int = 200
+    sample_size: int = USUAL_SAMPLE
     seed: int = 13
     text_column: str | None = None
     encoding: str | None = None
@@ -64,6 +65,12 @@ class Settings:
                 f"--sample-size must be {SMALLEST_SAMPLE} or more, and --seed 0 or more"
             )
         return settings
+
+    def sample_size_among(self, groups: int) -> int:
+        """The usual size shrinks where there are very many groups. Any other is taken as given."""
+        if self.sample_size != USUAL_SAMPLE:
+            return self.sample_size
+        return min(USUAL_SAMPLE, max(SMALLEST_SAMPLE, _MOST_BY_DEFAULT // groups))
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

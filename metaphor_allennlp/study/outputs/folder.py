@@ -211,7 +211,7 @@ def _sample_entry(
     name = next(each for each in _numbered(SAMPLE) if each in ours or not (folder / each).exists())
     if name not in (SAMPLE, earlier.get("file")):
         warn(f"{folder / SAMPLE}: is kept for your labels; the new sample is {name}")
-    has_labels = any(row["label"] is not None for row in study.rows("sample"))
+    has_labels = bool(word_tables.labels_to_carry(study))
     return {"file": name, **drawn, "sha256": None if has_labels else checksum}
 
 

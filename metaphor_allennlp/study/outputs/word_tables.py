@@ -131,16 +131,19 @@ def _rows_to_check(corpus: Corpus, words: list[int]) -> Iterator[Row]:
     return map(found.__getitem__, words)
 
 
-def sample_rows(study: "Study") -> Iterator[Row]:
-    """The sample, with `label` empty.
-
-    Someone who filled in an earlier sample.csv gets their labels again, where more is to be done.
-    """
+def labels_to_carry(study: "Study") -> dict[int, Label]:
+    """The labels from an earlier sample.csv, if the new sample has more words to check."""
     words, by_word = study.sample.words, study.labels.by_word
     own = {word: by_word[word][_SAMPLE] for word in words if _SAMPLE in by_word.get(word, ())}
+    return own if len(own) < len(words) else {}
+
+
+def sample_rows(study: "Study") -> Iterator[Row]:
+    """The sample. `label` is empty, but for the words that were checked in an earlier one."""
+    words, own = study.sample.words, labels_to_carry(study)
     for word, row in zip(words, _rows_to_check(study.corpus, words), strict=True):
         row["draw"] = study.sample.draw
-        if 0 < len(own) < len(words):
+        if own:
             row |= {"label": own[word].label if word in own else None, "coder": _SAMPLE}
         yield row | dict.fromkeys(study.materials.codebook.categories)
 

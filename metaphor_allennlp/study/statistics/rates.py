@@ -73,30 +73,30 @@ class Rates:
         self._words = np.array([count.words for count in self._counts])
         self._by_group = list(self._summaries())
 
-    def _summaries(self) -> Iterator[list[Row]]:
-        """For each group, the cells of each count. `difference` is from all the other texts."""
+    def _summaries(self) -> Iterator[list[tuple[Count, Row]]]:
+        """For each group, the cells of each count. `difference` is from all the other texts.
+
+        Among many groups, a small one has no row for a category in which it has no metaphor.
+        """
         corpus = self._corpus
         checked = np.array([corpus.by_text(c.marks[corpus.checked[c.marks]]) for c in self._counts])
         metaphors, words, checked = map(corpus.by_unit, (self._metaphors, self._words, checked))
         all_metaphors, all_words = metaphors.sum(1), words.sum(1)
         tested = set(keyness.tested_groups(corpus))
+        is_total = np.array([count.by == "total" for count in self._counts])
         for group, units in enumerate(corpus.units_by_group):
-            own = intervals.rates(metaphors[:, units], words[:, units])
-            sums = [each[:, units].sum(1) for each in (words, metaphors, checked)]
+            has_every_row = group in tested or len(corpus.groups) <= keyness.MANY_GROUPS
+            shown = np.flatnonzero(is_total | metaphors[:, units].any(1) | has_every_row)
+            found, sizes, looked_at = (e[np.ix_(shown, units)] for e in (metaphors, words, checked))
             if group in tested:
                 others = corpus.group_of_unit != group
                 rest = intervals.rates(metaphors[:, others], words[:, others])
             else:
-                pairs = zip(all_metaphors - sums[1], all_words - sums[0], strict=True)
-                rest = [Estimate(float(part / whole) if whole else None) for part, whole in pairs]
-            yield [
-                {"words": size, "metaphors": found, **cells("rate", rate)}
-                | cells("difference", intervals.difference(rate, other))
-                | {"checked_metaphors": looked_at}
-                for rate, other, (size, found, looked_at) in zip(
-                    own, rest, np.array(sums, int).T.tolist(), strict=True
-                )
-            ]
+                parts, wholes = all_metaphors[shown] - found.sum(1), all_words[shown] - sizes.sum(1)
+                rest = intervals.estimates(parts / np.where(wholes, wholes, np.nan))
+            sums = np.array([sizes.sum(1), found.sum(1), looked_at.sum(1)], int).T.tolist()
+            summaries = map(_summary, intervals.rates(found, sizes), rest, sums)
+            yield list(zip(map(self._counts.__getitem__, shown.tolist()), summaries, strict=True))
 
     def group_rows(self) -> Iterator[Row]:
         corpus = self._corpus
@@ -104,7 +104,7 @@ class Rates:
         for group, summaries in enumerate(self._by_group):
             units = len(corpus.units_by_group[group])
             row: Row = {"group": corpus.groups[group], "texts": texts[group]}
-            for count, summary in zip(self._counts, summaries, strict=True):
+            for count, summary in summaries:
                 if count.by == "total":
                     row |= {count.prefix + name: value for name, value in summary.items()}
             yield row | {"units": units, "note": _note(units, texts[group])}
@@ -117,7 +117,7 @@ class Rates:
             for kind, items in self._kinds.items()
         }
         for group, summaries in enumerate(self._by_group):
-            for count, summary in zip(self._counts, summaries, strict=True):
+            for count, summary in summaries:
                 row: Row = {"group": corpus.groups[group], "among": count.among, "by": count.by}
                 row |= {
                     "category": count.category,
@@ -148,6 +148,13 @@ class Rates:
         for text, values in zip(corpus.texts, zip(*table.values(), strict=True), strict=True):
             metadata = {metadata_column(key): text.metadata.get(key) for key in keys}
             yield dict(zip(table, values, strict=True)) | metadata
+
+
+def _summary(rate: Estimate, others: Estimate, sums: list[int]) -> Row:
+    words, metaphors, checked = sums
+    row = {"words": words, "metaphors": metaphors, **cells("rate", rate)}
+    row |= cells("difference", intervals.difference(rate, others))
+    return row | {"checked_metaphors": checked}
 
 
 def _note(units: int, texts: int) -> str:
