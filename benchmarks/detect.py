@@ -30,7 +30,7 @@ from metaphor_allennlp.formats.json_lines import JsonLinesWriter
 
 MODELS = ("base", "small", "mini")
 PAPERS_LENGTH = 150
-PAPERS_BATCH = 16
+PAPERS_BATCH = 4
 TUNED_BATCH = 16
 
 
