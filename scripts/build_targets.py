@@ -55,18 +55,25 @@ TAGS = {
 }
 # Frequent topics that USAS lacks, or whose first tag is not the sense in which they are topics.
 CORRECTIONS = {
-    "economy and business": "growth inflation recession recovery deflation productivity",
-    "money": "deficit spending tax taxation taxpayer",
-    "society and groups": "world culture civilization civilisation inequality race racism",
-    "war and defence": "peace terror terrorism conflict",
-    "government and the state": "policy administration reform bureaucracy regulation",
+    "economy and business": "economic growth inflation recession recovery deflation productivity",
+    "money": "deficit spending tax taxation taxpayer fiscal share",
+    "society and groups": "social world global culture civilization civilisation heritage "
+    "inequality race racism",
+    "people": "generation immigrant migrant refugee",
+    "war and defence": "peace terror terrorism conflict defense defence enemy security",
+    "law and crime": "violence",
+    "government and the state": "policy administration reform bureaucracy regulation federal",
     "politics": "party campaign brexit immigration",
+    "plans and efforts": "program",
     "freedom and rights": "right equality",
-    "nature and environment": "warming emission carbon earth",
-    "health and medicine": "covid covid-19 coronavirus pandemic tumour tumor",
+    "ethics": "moral",
+    "power": "force",
+    "religion": "faith",
+    "nature and environment": "warming emission carbon earth energy",
+    "health and medicine": "covid covid-19 coronavirus pandemic virus tumour tumor",
     "the body": "cell gene genome",
     "science and technology": "ai internet research data",
-    "emotion": "hope",
+    "emotion": "hope love",
 }
 PREFERRED = ["NOUN", "PROPN", "ADJ", "VERB"]  # A word has one domain, that of the first of these.
 

@@ -131,10 +131,10 @@ CORPORA = {
         tuple(_LCC_ENGLISH.values()),
     ),
     "vua-types": Entry(
-        "VUA's direct metaphors and their signals, on the words of vua18",
+        "VUA's direct metaphors and their signals, on the words of vua18; train is a sample",
         "Steen et al. 2010; parsed by a third party",
         f"{_VUA_TERMS}; the parse is CC BY-SA 4.0",
-        dict.fromkeys(("", "train-full", "test"), VUAMC[0]),
+        dict.fromkeys(("", "train", "test"), VUAMC[0]),
         (*VUAMC[1:], VUA_HEADER),
     ),
     "gordon": Entry(

@@ -21,7 +21,7 @@ from metaphor_allennlp.corpora.catalogue import (
 from metaphor_allennlp.corpora.formats import read_file
 from metaphor_allennlp.corpora.sentence import Sentence
 from metaphor_allennlp.text.decoding import read_text
-from metaphor_allennlp.text.table import read_table
+from metaphor_allennlp.text.table import open_table
 
 FOLDED = ("mohx", "trofi", "sample")
 TEST_FOLDS = "test-folds"
@@ -110,9 +110,10 @@ def _read_named(corpus: str, part: str) -> list[Sentence]:
     if corpus == "psu-cmc":
         return psu_cmc.read(store.fetch(entry.parts[part]))
     if corpus == "vua-types":
-        splits = {"": ("train", "dev", "test"), "train-full": ("train", "dev"), "test": ("test",)}
+        splits = {"": ("train", "dev", "test"), "train": ("train", "dev"), "test": ("test",)}
         rows = [row for split in splits[part] for row in _read_named("vua18", split)]
-        return vuamc.with_types(rows, map(store.fetch, VUAMC))
+        rows = vuamc.with_types(rows, map(store.fetch, VUAMC))
+        return vuamc.telling_rows(rows) if part == "train" else rows
     if part == "dev-clean":
         return [row for row in _read_named(corpus, "dev") if row.id not in _UNANNOTATED]
     if VUA_HEADER in entry.also_needs and store.find(entry.parts[part]) is None:
@@ -148,7 +149,7 @@ def _lcc(corpus: str, part: str) -> list[Sentence]:
         judged = [
             row for name in CORPORA[corpus].also_needs for row in read_file(store.fetch(name))
         ]
-        rows = lcc.with_domains(read_table(read_text(path), path, lcc.is_header) or [], judged)
+        rows = lcc.with_domains(open_table(path).rows(lcc.is_header) or [], judged)
     else:
         rows = read_file(path)
     if part == "dev":

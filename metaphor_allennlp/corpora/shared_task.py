@@ -9,8 +9,7 @@ from pathlib import Path
 from metaphor_allennlp.common.errors import MetaphorError, error_at
 from metaphor_allennlp.corpora import cells
 from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.text.decoding import read_text
-from metaphor_allennlp.text.table import Row, read_table
+from metaphor_allennlp.text.table import Row, open_table
 
 _MARK = "M_"
 _RATED = re.compile(r"(.+)_(-?[01](?:\.\d+)?)")
@@ -86,7 +85,7 @@ def _corpora_near(path: Path) -> list[Path]:
 
 def _read_corpora(paths: list[Path]) -> Iterator[Sentence]:
     for path in paths:
-        rows = read_table(read_text(path), path, is_corpus)
+        rows = open_table(path).rows(is_corpus)
         if rows is None:
             raise MetaphorError(f"{path}: expected the columns txt_id, sentence_id, sentence_txt")
         yield from parse_corpus(rows, path)

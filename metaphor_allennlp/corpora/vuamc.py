@@ -24,6 +24,17 @@ def with_types(rows: list[Sentence], files: Iterable[Path]) -> list[Sentence]:
     return typed
 
 
+def telling_rows(rows: list[Sentence]) -> list[Sentence]:
+    """Keep each row with a direct metaphor, a signal or the word "like", and some of the rest."""
+    return [
+        row
+        for number, row in enumerate(rows)
+        if any(target.metaphor_type != "other" for target in row.targets)
+        or "like" in row.words
+        or number % (3 if "as" in row.words else 20) == 0
+    ]
+
+
 def _type_of(unit: Unit) -> str:
     if unit["Type"].startswith("lit"):
         return "direct"

@@ -8,7 +8,7 @@ from itertools import pairwise
 from metaphor_allennlp.common.storage import RESOURCES
 from metaphor_allennlp.corpora.domains import GENERAL_FAMILY
 from metaphor_allennlp.detection.words import Words
-from metaphor_allennlp.lexicons.targets import is_physical
+from metaphor_allennlp.lexicons.targets import is_physical, target_domains
 from metaphor_allennlp.text.languages import language_named
 
 Span = tuple[int, int]
@@ -26,18 +26,8 @@ _PARTICLES = (
     "on",
     "in",
 )
-_OF_PLACE = (
-    "into",
-    "onto",
-    "through",
-    "over",
-    "under",
-    "against",
-    "across",
-    "behind",
-    "upon",
-    "on",
-)
+_PASSIVE = ("be", "been", "being", "is", "are", "was", "were")
+_USUAL_TOPICS = ("economy and business", "money")
 _POSSESSIVES = frozenset(["my", "your", "his", "her", "its", "our", "their", "'s"])
 _OBJECTS = frozenset(["me", "you", "him", "her", "it", "us", "them"])
 _MODIFIERS = ("DET", "ADJ", "ADV")
@@ -58,7 +48,9 @@ def expressions(
     for place in words.metaphors:
         spans += _idioms_at(words, place)
         spans.append((place, _end_with_particles(words, place)))
-    for first, second in pairwise(words.metaphors):
+    # The second list passes over a marked adjective, as in "pass the bright torch".
+    heads = [place for place in words.metaphors if words.tags[place] != "ADJ"]
+    for first, second in {*pairwise(words.metaphors), *pairwise(heads)}:
         if _belong_together(words, first, second, families):
             spans.append((first, second + 1))
     compared = [place for place, kind in enumerate(types) if kind in ("direct", "signal")]
@@ -77,7 +69,10 @@ def _merged(spans: list[Span]) -> list[Span]:
 
 
 def _end_with_particles(words: Words, place: int) -> int:
-    """Take in a verb's particle ("pick it up"), and then a marked preposition ("sink into")."""
+    """Take in a verb's particle ("pick it up"), and then marked prepositions ("sink into").
+
+    Those after a passive or an object are left, since they seldom belong to the verb.
+    """
     end, length = place + 1, len(words.forms)
     if words.tags[place] != "VERB":
         return end
@@ -85,7 +80,12 @@ def _end_with_particles(words: Words, place: int) -> int:
     form = words.forms[particle] if particle < length else None
     if form in _SURE_PARTICLES or (form in _PARTICLES and words.tags[particle] != "ADP"):
         end = particle + 1
-    return end + (end < length and words.marks[end] and words.forms[end] in _OF_PLACE)
+    is_passive = place and words.forms[place - 1] in _PASSIVE and words.forms[place][-3:] != "ing"
+    if is_passive or particle > place + 1:
+        return end
+    while end < length and words.marks[end] and words.tags[end] in ("ADP", "PART", "ADV"):
+        end += 1
+    return end
 
 
 def _are_near(words: Words, first: int, second: int) -> bool:
@@ -96,10 +96,10 @@ def _are_near(words: Words, first: int, second: int) -> bool:
 
 
 def _belong_together(words: Words, first: int, second: int, families: Sequence[str | None]) -> bool:
-    """Two metaphors do if they share a source, or if one is what the other is done to or said of.
+    """Two metaphors do if they share a source, are adjacent, or are a verb and its noun.
 
-    The second case needs a physical noun, or a light verb. So "pass the torch" and "take steps"
-    are one metaphor each, while "strong growth" is two.
+    The last case needs a physical noun or a light verb, as in "pass the torch" and "take steps".
+    Dead metaphors of the economy stay apart, so that "growth" can be the topic of "strong growth".
     """
     if not _are_near(words, first, second):
         return False
@@ -108,6 +108,8 @@ def _belong_together(words: Words, first: int, second: int, families: Sequence[s
     if families[first] == families[second] and families[first] not in (None, GENERAL_FAMILY):
         return "CCONJ" not in between or between.isdisjoint(("NOUN", "PROPN", "PRON"))
     pair = words.tags[first], words.tags[second]
+    if not gap and set(pair) != {"NOUN", "VERB"}:
+        return target_domains().get(words.lemmas[second]) not in _USUAL_TOPICS
     if not all(_is_linking(words, place, pair) for place in gap):
         return False
     if pair == ("NOUN", "NOUN"):

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from metaphor_allennlp.common.errors import MetaphorError, error_at
 from metaphor_allennlp.marks.columns import DIMENSIONS
-from metaphor_allennlp.text.decoding import read_text
-from metaphor_allennlp.text.table import read_table
+from metaphor_allennlp.text.table import open_table
 
 _COLUMNS = [f"{dimension}.mean" for dimension in DIMENSIONS]
 
@@ -16,7 +15,7 @@ def by_dimension(rows: list[list[float]]) -> list[dict[str, float]]:
 
 def read_norms(path: Path) -> dict[str, list[float]]:
     """The 11 mean strengths, from 0 to 5, of each lower-cased word. Other columns are ignored."""
-    rows = read_table(read_text(path), path, lambda names: {"word", *_COLUMNS} <= set(names))
+    rows = open_table(path).rows(lambda names: {"word", *_COLUMNS} <= set(names))
     if not rows:
         raise MetaphorError(f"{path}: expected rows under the columns word, {', '.join(_COLUMNS)}")
     norms: dict[str, list[float]] = {}

@@ -3,15 +3,14 @@
 from pathlib import Path
 
 from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.text.decoding import read_text
-from metaphor_allennlp.text.table import read_table
+from metaphor_allennlp.text.table import open_table
 
 _COLUMNS = ("word", "pos", "definition")
 
 
 def read_definitions(path: Path, pos: str) -> dict[str, str]:
     """For one part of speech. Of a word's several rows, the first counts."""
-    rows = read_table(read_text(path), path, lambda names: set(_COLUMNS) <= set(names))
+    rows = open_table(path).rows(lambda names: set(_COLUMNS) <= set(names))
     chosen = [row for _, row in rows or () if row["pos"].upper() == pos.upper()]
     if not chosen:
         raise MetaphorError(

@@ -14,10 +14,8 @@ from typing import NamedTuple
 from metaphor_allennlp.common.errors import MetaphorError, error_at
 from metaphor_allennlp.common.storage import RESOURCES
 from metaphor_allennlp.corpora import domains
-from metaphor_allennlp.text.decoding import ending_of, read_text
 from metaphor_allennlp.text.languages import language_named
-from metaphor_allennlp.text.readers import workbooks
-from metaphor_allennlp.text.table import read_table
+from metaphor_allennlp.text.table import open_table
 
 _TAGS = ("NOUN", "VERB", "ADJ", "ADV")
 _TAG_NAMES = {tag: tag for tag in _TAGS} | {"ADJECTIVE": "ADJ", "ADVERB": "ADV", "": ""}
@@ -80,15 +78,13 @@ def family_names() -> list[str]:
 
 
 def _read(path: Path) -> list[Sense]:
-    is_sheet = ending_of(path) in workbooks.ENDINGS
-    text = workbooks.read_text_or_sheet(path) if is_sheet else read_text(path)
-    rows = read_table(text, path, _is_header)
+    rows = open_table(path).rows(_is_header)
     if not rows:
         raise MetaphorError(f"{path}: expected rows under a header with lemma and family")
     senses = []
     for line, row in rows:
         try:
-            senses.append(_sense_of(row))
+            senses.append(_sense_of({name: str(cell or "") for name, cell in row.items()}))
         except ValueError as error:
             raise error_at(path, line, str(error)) from error
     return senses

@@ -13,6 +13,7 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 
 from metaphor_allennlp.common.vector_cache import VectorCache
+from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.engines import packed
 from metaphor_allennlp.engines.fast import store
 from metaphor_allennlp.engines.head_decoding import LOGITS
@@ -24,6 +25,7 @@ from metaphor_allennlp.text.normalising import without_mojibake
 Sentences = Sequence[Sequence[str]]
 
 _BLOCK = 512  # Sentences that are scored together.
+_SURE = 4.0  # The logit that stands for a label.
 
 
 class Teacher(FromParams):
@@ -32,34 +34,44 @@ class Teacher(FromParams):
 
     Each scores each training sentence once, as `detect` would, and the scores are kept in the
     encoder cache. With `itself`, the teacher is the model as training finds it, and teaches only
-    unlabelled words.
+    unlabelled words. The labels of the data sets in `overruled_by` replace the teacher's scores.
     """
 
     def __init__(
-        self, pretrained_file: Any = None, share: float = 0.5, itself: bool = False
+        self,
+        pretrained_file: Any = None,
+        share: float = 0.5,
+        itself: bool = False,
+        overruled_by: list[str] | None = None,
     ) -> None:
         if not 0 <= share <= 1:
             raise ConfigurationError(f"the teacher's share must be from 0 to 1, not {share}")
         files = pretrained_file or []  # An archive drops the names, and needs no teacher.
         self._files: list[str] = [files] if isinstance(files, str) else files
         self.share, self.itself = share, itself and not files
+        self._overruling = overruled_by or []
         self._rows: dict[tuple[str, ...], slice] = {}
         self._outputs: Outputs = {}
 
     def read_training_data(
-        self, sentences: Iterable[Sequence[str]], device: torch.device, pupil: Any
+        self, sentences: Iterable[Sequence[str]], device: torch.device, student: Any
     ) -> None:
         distinct = sorted(set(map(tuple, sentences)), key=lambda words: (len(words), words))
         self._rows = dict(zip(distinct, stretches(distinct), strict=True))
         taught = [_scored(file, distinct, device) for file in self._files]
         if self.itself:
-            found = list(map(pupil.eval().outputs_for, lazy_groups_of(distinct, _BLOCK)))
+            found = list(map(student.eval().outputs_for, lazy_groups_of(distinct, _BLOCK)))
             taught = [{name: torch.cat([each[name].cpu() for each in found]) for name in found[0]}]
         for name in {name for each in taught for name in each}:
             having = [each[name] for each in taught if name in each]
             if len({each.shape for each in having}) > 1:
                 raise ConfigurationError(f"the teachers' heads named {name} differ in size")
             self._outputs[name] = torch.stack(having).mean(0)
+        for row in (row for data in self._overruling for row in read_sentences(data)):
+            for target in row.targets if row.words in self._rows else ():
+                if target.label is not None:
+                    place = self._rows[row.words].start + target.index
+                    self._outputs[LOGITS][place] = _SURE if target.label else -_SURE
 
     def outputs(self, sentences: Sentences, device: torch.device) -> Outputs:
         if not self._outputs:

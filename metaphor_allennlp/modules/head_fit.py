@@ -1,5 +1,6 @@
 """Fits a further head to the trained encoder, which takes one pass and no steps of training."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -11,9 +12,11 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import lazy_groups_of
 from torch.nn import functional
 
+from metaphor_allennlp.corpora.named import read_sentences
 from metaphor_allennlp.corpora.sentence import Sentence, Target, around_targets
 from metaphor_allennlp.data.mixture import ANY_WORD, Source
 from metaphor_allennlp.engines.pieces import cut
+from metaphor_allennlp.lexicons.sources import load_lexicon
 from metaphor_allennlp.text.languages import language_named
 from metaphor_allennlp.text.normalising import without_mojibake
 
@@ -21,40 +24,79 @@ Encode = Callable[[Sequence[Sequence[str]]], torch.Tensor]  # Sentences to a vec
 Losses = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 
 _STEPS = 60
+_USES_OF_A_LEMMA = 2
 _PLACING_PENALTY = 0.001
 
 
 class HeadFit(FromParams):
-    """A regression on `data`, with `penalty` on the squared weights of its standardised inputs.
+    """A regression on `data` and on the data sets in `also`, with `penalty` on the squared weights
+    of its standardised inputs.
 
-    `around` and `every` save time, as in a mixture's sources.
+    `around` and `every` save time, as in a mixture's sources; `every` applies to `data` alone. A
+    domain head also learns the source lexicon, from uses of its words in `lexicon_words_in`.
     """
 
     def __init__(
-        self, data: str, penalty: float, around: int | None = None, every: int = 1
+        self,
+        data: str,
+        penalty: float,
+        around: int | None = None,
+        every: int = 1,
+        also: list[str] | None = None,
+        lexicon_words_in: list[str] | None = None,
     ) -> None:
         if penalty <= 0:
             raise ConfigurationError(f"the penalty must be over 0, not {penalty}")
         self._data, self._penalty, self._around, self._every = data, penalty, around, every
+        self._also, self._lexicon_words_in = also or [], lexicon_words_in or []
 
     def apply(self, name: str, head: Any, in_context: Encode, alone: Encode) -> None:
         source = Source(self._data, to=name, every=self._every)
-        rows = source.read(language_named())
-        if any(ANY_WORD in source.values(row) for row in rows):
-            rows = with_words_inferred(rows, head, alone)
-        if self._around is not None:
-            rows = [around_targets(row, self._around) for row in rows]
-        inputs = []
+        inputs, places, sentences = [], [], []
         wanted: list[Any] = []
-        for batch in lazy_groups_of(sorted(filter(source.values, rows), key=_length), 128):
+        start = 0
+        for batch in lazy_groups_of(sorted(self._rows(source, head, alone), key=_length), 128):
             words = [list(map(without_mojibake, row.words)) for row in batch]
             vectors = head.inputs(in_context(words), alone(words))
             for each, values in zip(cut(vectors, words), map(source.values, batch), strict=True):
-                inputs.append(each[list(values)])
+                kept = range(len(each)) if head.reads_sentence else list(values)
+                inputs.append(each[kept])
+                places += [start + kept.index(place) for place in values]
                 wanted += values.values()
-        x = torch.cat(inputs)
-        fitted = regression(x, head.targets(wanted).to(x), head.losses, self._penalty)
+                sentences.append(slice(start, start := start + len(inputs[-1])))
+        loss = head.loss_of(places, wanted, sentences)
+        fitted = minimised(torch.cat(inputs), loss, head.linear.out_features, self._penalty)
         head.linear.load_state_dict(fitted.state_dict())
+
+    def _rows(self, source: Source, head: Any, alone: Encode) -> list[Sentence]:
+        language = language_named()
+        rows = source.read(language)
+        if any(ANY_WORD in source.values(row) for row in rows):
+            rows = with_words_inferred(rows, head, alone)
+        rows += [row for data in self._also for row in Source(data, to=source.to).read(language)]
+        rows += lexicon_uses(
+            [row for data in self._lexicon_words_in for row in read_sentences(data)]
+        )
+        if self._around is not None:
+            rows = [around_targets(row, self._around) for row in rows]
+        return list(filter(source.values, rows))
+
+
+def lexicon_uses(rows: list[Sentence]) -> list[Sentence]:
+    """Pick a few uses of each lemma that has one sense in the lexicon, its metaphors first."""
+    lexicon, lemma = load_lexicon(), language_named().lemma
+    uses = sorted(((row, t) for row in rows for t in row.targets), key=lambda use: not use[1].label)
+    counts: Counter[str] = Counter()
+    chosen = []
+    for row, target in uses:
+        word = row.words[target.index].lower()
+        senses = lexicon.senses(word, lemma(word, target.pos), target.pos)
+        if len(senses) == 1 and counts[senses[0].lemma] < _USES_OF_A_LEMMA:
+            counts[senses[0].lemma] += 1
+            chosen.append(
+                Sentence(row.words, (replace(target, domain=senses[0].domain, topic=None),))
+            )
+    return chosen
 
 
 def _length(row: Sentence) -> int:
@@ -94,19 +136,25 @@ def with_words_inferred(rows: list[Sentence], head: Any, alone: Encode) -> list[
 
 
 def regression(x: torch.Tensor, y: torch.Tensor, losses: Losses, penalty: float) -> torch.nn.Linear:
-    """The layer that it returns takes inputs as they are, not standardised."""
+    return minimised(x, lambda outputs: losses(outputs, y).mean(), y.size(1), penalty)
+
+
+def minimised(
+    x: torch.Tensor, loss_of: Callable[[torch.Tensor], torch.Tensor], width: int, penalty: float
+) -> torch.nn.Linear:
+    """Fit a linear layer with L-BFGS. It takes inputs as they are, not standardised."""
     mean, scale = x.mean(0), x.std(0, correction=0).clamp(min=1e-2)
     x = (x - mean) / scale
-    layer = torch.nn.Linear(x.size(1), y.size(1), device=x.device)
-    for each in layer.parameters():
-        torch.nn.init.zeros_(each)
+    layer = torch.nn.Linear(x.size(1), width, device=x.device)
+    torch.nn.init.normal_(layer.weight, std=1e-3)  # At zero, a pointer has no gradient.
+    torch.nn.init.zeros_(layer.bias)
     optimizer = torch.optim.LBFGS(
         layer.parameters(), max_iter=_STEPS, history_size=20, line_search_fn="strong_wolfe"
     )
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
-        total = losses(layer(x), y).mean() + penalty * layer.weight.square().sum()
+        total = loss_of(layer(x)) + penalty * layer.weight.square().sum()
         total.backward()
         return total
 

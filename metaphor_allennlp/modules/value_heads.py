@@ -23,7 +23,7 @@ class WordValue(torch.nn.Module, Registrable):
 
     A head that is `training_only` gives no column. One that is `of_metaphors` learns from a
     teacher only as far as the teacher takes each word for a metaphor. With `reads_basic_meaning`,
-    that vector stands beside the one in context. With `fit`, the head is made after training.
+    that vector stands beside the one in context. With `fit`, the head is made anew after training.
     """
 
     reads_sentence = False  # Whether a word's value depends on the outputs for the other words.
@@ -41,7 +41,6 @@ class WordValue(torch.nn.Module, Registrable):
     ) -> None:
         super().__init__()
         self.linear = torch.nn.Linear(input_dim * (1 + reads_basic_meaning), output_dim)
-        self.linear.requires_grad_(fit is None)
         self.reads_basic_meaning, self.fit = reads_basic_meaning, fit
         torch.nn.init.zeros_(self.linear.weight)  # An untrained head does not disturb the encoder.
         self.weight, self.training_only, self.of_metaphors = weight, training_only, of_metaphors
@@ -202,8 +201,8 @@ class Pointer(WordValue):
         return loss
 
     def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-        """Only a teacher gives a target for each row."""
-        return (outputs - targets).square().mean(1)
+        """Only a teacher gives a target for each row. The outputs are large, hence the tenth."""
+        return (outputs - targets).square().mean(1) / 10
 
     def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
         return head_decoding.pointer(name, outputs, sentences)

@@ -97,6 +97,8 @@ def test_a_bad_lexicon_is_refused_with_its_line(tmp_path, text, cause):
     ("text", "tags", "expected"),
     [
         ("the *torch has been *passed", "dnvvv", ["torch has been passed"]),
+        ("*pass the *bright *torch", "vdan", ["pass the bright torch"]),
+        ("a *cold *war *fell *to dust", "danvpn", ["cold war", "fell to"]),
         ("we *took a *step", "rvdn", ["took a step"]),
         ("they *picked it up *in May", "rvrxpn", ["picked it up", "in"]),
         ("the *tip of the iceberg", "dnpdn", ["tip of the iceberg"]),
