@@ -36,7 +36,7 @@ def complete(results: Results, workspace: Path, job: tuple[Run, int], gpu: int =
     result = results.stored(run, seed)
     if result is None or not run.is_predicted_in(result):
         # A stored model's earlier scores still hold. One that is trained again may differ.
-        kept = result["scores"] if result and run.model else {}
+        kept = result if result and run.model else {}
         result = _predicted(results, workspace, run, seed, kept, gpu)
     for data, source in run.carry.items():
         words, marked = read_words(data), read_words(source)
@@ -72,7 +72,7 @@ def _predicted(
             config["model"] = config["model"] | {"pretrained_file": os.path.relpath(first)}
         result["metrics"] = _train(config, run.folds, folder)
 
-    result["scores"] = kept
+    result["scores"] = kept.get("scores", {})
     gold = {data: read_words(data) for data in run.score_on if data not in result["scores"]}
     predicted = None
     if run.folds is None and (run.score_on or run.probes or run.values):
@@ -89,7 +89,8 @@ def _predicted(
         outputs = HeadOutputs(archive.model, engine)
         for name, data in run.values.items():
             path = results.labels_path(run, seed, name)
-            found = value_scores.score(archive, outputs, name, data, path)
+            found = kept.get("values", {}).get(name)
+            found = found or value_scores.score(archive, outputs, name, data, path)
             result.setdefault("values", {})[name] = found
         own = [word for data, words in gold.items() if data not in heads for word in words]
         predicted = iter(predict_words(archive, own))

@@ -1,7 +1,5 @@
 """The models that the package carries."""
 
-import json
-import re
 from string import capwords
 
 import numpy
@@ -21,25 +19,19 @@ from metaphor_allennlp.packing.archives import opened_model
 ENGLISH = ("mini", "small", "base", "large")
 
 
-def recipe(name):
-    """A shipped config as its model stores it, where a teacher has a name and not a path."""
-    text = json.dumps(configs.read_config(configs.SHIPPED / f"shipped/{name}.jsonnet"))
-    return json.loads(re.sub(r"teachers/(\w+-1)\.safetensors", r"\1", text))
-
-
 @pytest.mark.parametrize("name", model_files.SHIPPED)
 def test_a_shipped_model_is_small_and_comes_from_its_config(name):
     limit = 11_500_000 if name in ("small", "large") else 10_000_000
     assert model_files.locate(name).stat().st_size <= limit
     stored = packed.load(name)
     assert stored.ranges
-    assert stored.config == recipe(name)
+    assert stored.config == configs.read_config(configs.SHIPPED / f"shipped/{name}.jsonnet")
 
 
 @pytest.mark.parametrize("name", ENGLISH)
 def test_each_english_model_gives_every_value(name):
     values = capabilities_of(packed.load(name).config).values
-    assert {"pos", "novelty", "domain", "domain_family"} <= values.keys()
+    assert {"pos", "novelty", "domain", "domain_family", "topic", "metaphor_type"} <= values.keys()
 
 
 def test_mini_is_whole_in_the_package_and_says_all_of_a_word(monkeypatch):
@@ -51,6 +43,8 @@ def test_mini_is_whole_in_the_package_and_says_all_of_a_word(monkeypatch):
     assert sentence.metaphors == ["cancer", "in"]
     assert [values[word]["pos"] for word in ("is", "a", "cancer")] == ["VERB", "DET", "NOUN"]
     assert (values["cancer"]["domain"], values["cancer"]["domain_family"]) == ("DISEASE", "health")
+    assert values["cancer"]["target_domain"] == "ethics"
+    assert values["cancer"]["metaphor_type"] == "indirect"
     assert -1 <= values["cancer"]["novelty"] <= 1
     assert values["in"]["domain"] is values["in"]["novelty"] is None
 

@@ -20,11 +20,12 @@ from metaphor_allennlp.data.mixture import ANY_WORD, HeadLabels
 from metaphor_allennlp.engines import head_decoding, packed
 from metaphor_allennlp.engines.fast import store
 from metaphor_allennlp.engines.fast.engine import FastEngine
+from metaphor_allennlp.engines.pieces import stretches
 from metaphor_allennlp.experiments import configs, runs
 from metaphor_allennlp.models import value_losses
 from metaphor_allennlp.models.teacher import Teacher
-from metaphor_allennlp.modules.head_fit import regression, with_words_inferred
-from metaphor_allennlp.modules.value_heads import Domain
+from metaphor_allennlp.modules.head_fit import lexicon_uses, regression, with_words_inferred
+from metaphor_allennlp.modules.value_heads import Domain, Pointer
 from metaphor_allennlp.packing import archives
 
 WORDS = ["The", "tax", "bit", "us", "."]
@@ -34,6 +35,7 @@ FILES = {
     "rated.csv": "txt_id,sentence_id,sentence_txt\na,1,The tax_-0.5 bit_0.75 us .\n",
     "strict.csv": 'text,span1,label\nThe tax bit us.,"[1, 2]",Metaphor\n'
     'The tax bit us.,"[2, 3]",Non-metaphor\n',
+    "topics.tagged": "The tax{t} bit{m} us .\nA dog{u} bit{l} me .",
     "notes.txt": "A dog bit me. It hurt!",
 }
 
@@ -63,6 +65,7 @@ def recipe(name, encoder, folder, sources):
 @pytest.fixture(scope="module")
 def teacher(roberta, folder):
     sources = [("main.jsonl", "pos"), ("rated.csv", "novelty"), ("strict.csv", "strict")]
+    sources += [("topics.tagged", "topic")]
     config = recipe("base", roberta, folder, [{"data": data, "to": to} for data, to in sources])
     runs.train(config, folder / "teacher")
     packed.save(archives.pack(archives.load(folder / "teacher")), folder / "teacher.safetensors")
@@ -74,7 +77,7 @@ def columns(model, precision="float32"):
 
 
 def check_what_was_learned(found):
-    assert found["pos"] == TAGS
+    assert found["pos"] == TAGS and found["topic"][2] == 1
     assert found["novelty"][1:3] == pytest.approx([-0.5, 0.75], abs=0.3)
     assert found["strict_scores"][1] > 0.8 > 0.2 > found["strict_scores"][2]
     assert found["scores"][2] > 0.8 > 0.2 > found["scores"][1]
@@ -93,9 +96,16 @@ def test_the_fast_path_gives_the_values_that_torch_does(teacher):
     fast = loading.LoadedModel(loading.Source(teacher))
     assert isinstance(fast._engine, FastEngine)
     assert fast.capabilities.schemes == {"broad": 0.5, "strict": 0.4}
-    assert list(fast.capabilities.values) == ["domain", "domain_family", "novelty", "pos"]
+    assert list(fast.capabilities.values) == [
+        "domain",
+        "domain_family",
+        "metaphor_type",
+        "novelty",
+        "pos",
+        "topic",
+    ]
     found, exact = fast([WORDS], True)[0], columns(teacher)
-    assert found.keys() == exact.keys() and found["pos"] == TAGS
+    assert found.keys() == exact.keys() and found["pos"] == TAGS and found["topic"][2] == 1
     for key in ("scores", "strict_scores", "novelty"):
         assert found[key] == pytest.approx(exact[key], abs=0.08)
     for key in ("basic", "contextual"):
@@ -104,12 +114,12 @@ def test_the_fast_path_gives_the_values_that_torch_does(teacher):
     assert "basic" not in fast([WORDS], False)[0]
 
 
-def test_a_pupil_learns_every_head_from_its_teachers(teacher, roberta, folder):
+def test_a_student_learns_every_head_from_its_teachers(teacher, roberta, folder):
     config = recipe("base", roberta, folder, [{"text": "notes.txt"}])
     config["model"]["teacher"] = {"pretrained_file": [str(teacher)] * 2, "share": 1}
     config["model"]["word_values"]["novelty"]["of_metaphors"] = False
-    runs.train(config, folder / "pupil")
-    check_what_was_learned(columns(folder / "pupil"))
+    runs.train(config, folder / "student")
+    check_what_was_learned(columns(folder / "student"))
 
 
 def test_a_head_is_averaged_over_the_teachers_that_have_it(teacher, tagger, tmp_path):
@@ -145,10 +155,45 @@ def test_a_fitted_head_learns_with_no_step_of_training(roberta, folder):
     config["trainer"]["num_epochs"] = 1
     fit = {"data": str(folder / "rated.csv"), "penalty": 0.01}
     config["model"]["word_values"]["novelty"]["fit"] = fit
+    topics = {"data": str(folder / "topics.tagged"), "penalty": 0.01}
+    config["model"]["word_values"]["topic"]["fit"] = topics
     runs.train(config, folder / "fitted")
+    assert columns(folder / "fitted", "auto")["topic"][2] == 1
     for precision in ("float32", "auto"):
         found = columns(folder / "fitted", precision)["novelty"]
         assert found[1:3] == pytest.approx([-0.5, 0.75], abs=0.05)
+
+
+def test_labels_overrule_a_teacher_only_where_they_are(teacher, tmp_path):
+    (path := tmp_path / "mine.tagged").write_text("The tax{m} bit{l} us{u} .\nNot taught{m}")
+
+    def logits(**options):
+        made = Teacher(str(teacher), **options)
+        made.read_training_data([WORDS], torch.device("cpu"), None)
+        return made.outputs([WORDS], torch.device("cpu"))["logits"][:, 0].tolist()
+
+    own = logits()
+    assert logits(overruled_by=[str(path)]) == [own[0], 4, -4, *own[3:]]
+
+
+def test_a_pointer_decodes_what_its_loss_rewards_within_each_sentence():
+    torch.manual_seed(0)
+    head, sentences = Pointer(1, size=4), [list("abc"), list("d"), list("efghijklmnopqrstuvwxyz")]
+    outputs, rows = torch.randn(26, head.linear.out_features) * 9, list(stretches(sentences))
+    found = head.columns("topic", outputs.numpy(), sentences)["topic"]
+    assert found[3] is None and len(set(found)) > 5
+    for sentence, row in zip(sentences, rows, strict=True):
+        for own, place in enumerate(range(row.start, row.stop)):
+            choices = [range(0) if n == own else range(n, n + 1) for n in range(len(sentence))]
+            best = min(choices, key=lambda each: head.loss_of([place], [each], rows)(outputs))
+            assert found[place] == (best[0] if best else None)
+
+
+def test_a_domain_head_learns_only_the_lexicons_words_that_have_one_sense():
+    words = ("growth", "wins", "xyzzy", "growth", "growth")
+    targets = tuple(Target(n, int(n == 4), pos="VERB" if n == 1 else "NOUN") for n in range(5))
+    uses = [row.targets[0] for row in lexicon_uses([Sentence(words, targets)])]
+    assert [(use.index, use.domain) for use in uses] == [(4, "PLANT"), (0, "PLANT")]
 
 
 def test_a_regression_takes_inputs_on_any_scale():
@@ -188,6 +233,13 @@ def test_each_head_that_a_shipped_recipe_shows_has_a_source(path):
     heads = config["model"].get("word_values", {})
     taught = {each["to"] for each in config["dataset_reader"].get("mixed_in", []) if "to" in each}
     trained = {n for n, head in heads.items() if not (head.get("fit") or head.get("training_only"))}
+    if start := config["model"].get("pretrained_file", "").removesuffix(".safetensors"):
+        earlier = configs.SHIPPED / f"shipped/{start}.jsonnet"
+        trained -= (
+            configs.read_config(earlier)["model"]["word_values"].keys()
+            if earlier.exists()
+            else set()
+        )
     assert trained <= taught <= heads.keys()
 
 

@@ -1,6 +1,6 @@
 local t = import 'table.libsonnet';
 local ours = t.ours('`multilingual`', 'multilingual');
-local lists = t.baseline('a list of words', 'multilingual', ['baselines', 'word_majority']);
+local lists = t.baseline('majority baseline', 'multilingual', ['baselines', 'word_majority']);
 
 t.table('Other languages', [
   t.scores(
@@ -24,5 +24,12 @@ t.table('Other languages', [
   t.scores(
     [t.score('Precision', 'komet/test', 'precision'), t.score('Recall', 'komet/test', 'recall'), t.f1('F1', 'komet/test')],
     [t.ours('KOMET, `broad`, with no Slovene in training', 'multilingual_no_slovene')],
+  ),
+  t.scores(
+    [t.score('Precision', 'psu-cmc', 'precision'), t.score('Recall', 'psu-cmc', 'recall'), t.f1('F1', 'psu-cmc')],
+    [
+      t.ours('PSU CMC, `broad`, with no Chinese in training', 'multilingual'),
+      t.baseline('every word a metaphor', 'multilingual', ['baselines', 'all_metaphor']),
+    ],
   ),
 ])

@@ -43,7 +43,7 @@ local vua = ['vua18/test', 'vua-verb/test'];
 local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
 local as_published = ['vua18-melbert/test', 'mohx', 'trofi'];
 local in_context = { contextual: 'contextual-norms/test' };
-local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trofi']) {
+local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trofi', 'figurative/dev']) {
   model: name,
   minutes: minutes,
   baselines: {
@@ -54,6 +54,10 @@ local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trof
     novelty: 'vua-novelty/test',
     domain: 'lcc-source/dev',
     pos: 'vua18/test',
+    coverage: 'vua18/test',
+    topic: 'gordon/test',
+    metaphor_type: 'vua-types/test',
+    expressions: 'lcc-en/dev',
   },
 };
 local by_head = {
@@ -148,7 +152,7 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   small: english('small', 3),
   base: english('base', 5),
   large: english('large', 15),
-  multilingual: scored(['vua18/test', 'vua20/test'] + not_vua) {
+  multilingual: scored(['vua18/test', 'vua20/test', 'psu-cmc'] + not_vua) {
     model: 'multilingual',
     minutes: 6,
     heads: by_head,

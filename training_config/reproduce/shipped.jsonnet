@@ -14,7 +14,7 @@ t.table('The shipped models', [t.scores(
     t.ours('`small`', 'small'),
     t.ours('`base`', 'base'),
     t.ours('`large`', 'large'),
-    t.baseline('a list of words', 'base', ['baselines', 'word_majority']),
+    t.baseline('majority baseline', 'base', ['baselines', 'word_majority']),
     t.published('EmbodiedBERT', ['78.9', '', '72.8', '', '78.6', '62.4']),
     t.published('BasicBERT', ['79.0', '', '73.3']),
     t.published('MisNet', ['79.4']),

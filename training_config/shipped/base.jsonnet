@@ -1,8 +1,8 @@
-// The shipped model `base`. It and the other English models have the same three teachers.
-// First train base_start, and export it to base_start.safetensors in the root of a checkout. Run this there.
-(import '../lib/pupil.libsonnet') {
-  start:: 'base_start.safetensors',
-  teachers:: ['teachers/large-1.safetensors', 'base_start.safetensors', 'teachers/small-1.safetensors'],
-  thinning:: 2,
-  model+: { encoder+: { adapter_rank: 16 } },
+// The shipped model `base`. First train base_distilled, and export it to base_distilled.safetensors.
+(import 'base_distilled.jsonnet') + (import '../lib/mappings.libsonnet') {
+  start:: 'base_distilled.safetensors',
+  every:: 2,
+  learning_rate:: 2.5e-4,
+  // The sensorimotor values are read from these layers, and freezing them halves the backward pass.
+  trainer+: { no_grad: ['layer\\.[0-5]\\.'] },
 }

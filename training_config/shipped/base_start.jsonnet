@@ -1,4 +1,4 @@
-// Where `base` starts, and one of the teachers. It learns from the labels alone.
+// Where base_distilled starts, and one of the teachers. It learns from the labels alone.
 (import '../lib/shipped.libsonnet') + (import '../lib/values.libsonnet') {
   final:: true,
   contrasts:: ['spv', 'mip'],

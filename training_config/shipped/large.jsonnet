@@ -1,8 +1,6 @@
-// The shipped model `large`. To save time, it reads less text, and only its upper half trains.
-(import 'base.jsonnet') {
-  start:: 'teachers/large-1.safetensors',
-  model_name:: (import '../lib/inputs.libsonnet').roberta_large,
-  thinning:: 8,
-  model+: { encoder+: { adapter_rank: 8 }, head+: { hidden_dim: 192 }, description+: { layer: 12 } },
-  trainer+: { no_grad: ['layer\\.(\\d|1[01])\\.'] },
+// The shipped model `large`: large_distilled, with the heads for topics and types fitted to it.
+(import 'large_distilled.jsonnet') + (import '../lib/mappings.libsonnet') {
+  start:: 'large_distilled.safetensors',
+  trains:: false,
+  every:: 5,
 }

@@ -1,12 +1,6 @@
-// The shipped model `mini`, whose encoder is in the package too. It needs mini_start, exported likewise.
-(import 'base.jsonnet') {
-  start:: 'mini_start.safetensors',
-  model_name:: (import '../lib/inputs.libsonnet').minilm,
-  epochs:: 3,
-  learning_rate:: 7e-4,
-  model+: {
-    encoder+: { adapter_rank: 64 },
-    head+: { hidden_dim: 128 },
-    description+: { layer: 5, own_share: 0.5 },
-  },
+// The shipped model `mini`, whose encoder is in the package too. It needs mini_distilled and base_distilled.
+(import 'mini_distilled.jsonnet') + (import '../lib/mappings.libsonnet') {
+  start:: 'mini_distilled.safetensors',
+  learning_rate:: 5e-4,
+  model+: { description+: { pretrained_file: 'lancaster' } },
 }

@@ -1,4 +1,4 @@
-// Where `mini` starts.
+// Where mini_distilled starts.
 (import 'base_start.jsonnet') {
   model_name:: (import '../lib/inputs.libsonnet').minilm,
   epochs:: 3,

@@ -1,6 +1,6 @@
-// The shipped model `small`, which has half the depth of `base`.
-(import 'base.jsonnet') {
-  start:: 'teachers/small-1.safetensors',
-  model_name:: (import '../lib/inputs.libsonnet').distilroberta_base,
-  model+: { encoder+: { adapter_rank: 48 }, description+: { layer: 4, own_share: 0.4 } },
+// The shipped model `small`: small_distilled, with the heads for topics and types fitted to it.
+(import 'small_distilled.jsonnet') + (import '../lib/mappings.libsonnet') {
+  start:: 'small_distilled.safetensors',
+  trains:: false,
+  every:: 3,
 }
