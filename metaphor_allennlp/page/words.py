@@ -106,7 +106,8 @@ def _declaration(column: Column) -> dict[str, Any]:
         "name": column.name,
         "title": _title(column),
         "description": column.description,
-        "ofMarks": column.applies_to != "words",
+        # A signal has a type without being marked, but a rate among words of one type says nothing.
+        "ofMarks": column.applies_to != "words" or column.name == "metaphor_type",
         "scale": f"{low:g} to {high:g}" if math.isfinite(high - low) else None,
     }
 

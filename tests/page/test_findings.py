@@ -104,7 +104,7 @@ def test_findings_are_shown_sorted_and_taken_away(page):
     assert page.locator(".chip").count() == 0 and "only." not in page.url
     page.click("#texts th >> text=Metaphors")
     counts = sorted((int(row["metaphors"]) for row in read_csv("out/texts.csv")), reverse=True)
-    assert [int(row[-2]) for row in page.rows("texts")] == counts
+    assert [int(row[2]) for row in page.rows("texts")] == counts
 
     page.go("#view=search&query=the&lines=uses")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])

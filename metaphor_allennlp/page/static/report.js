@@ -98,6 +98,8 @@ function listenToWindow() {
   const print = (printing) => () => {
     state.printing = printing;
     draw();
+    // Thousands of links make a browser very slow to print, and they lead nowhere on paper.
+    if (printing) for (const link of content.querySelectorAll("a")) link.removeAttribute("href");
   };
   addEventListener("beforeprint", print(true));
   addEventListener("afterprint", print(false));
@@ -105,6 +107,7 @@ function listenToWindow() {
   for (const name of ["relabel", "labels-sent"]) addEventListener(name, showLabelStatus);
   let width = innerWidth;
   addEventListener("resize", () => {
+    if (state.printing) return;
     if (width !== innerWidth && content.querySelector("figure")) draw();
     width = innerWidth;
   });

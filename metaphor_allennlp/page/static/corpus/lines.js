@@ -23,7 +23,8 @@ export function concordance({ query, near, within, topic, lines: kind }, selecti
       if (!lengths[first]) continue;
       const last = first + lengths[first] - 1;
       // A phrase is one line, which stands for its first marked word.
-      const word = first + Math.max(0, marked.subarray(first, last + 1).indexOf(1));
+      const word =
+        last > first ? first + Math.max(0, marked.subarray(first, last + 1).indexOf(1)) : first;
       everywhere++;
       if (!counted[word] || !fits(word, first, last) || phrases.has(word)) continue;
       if (last > first) phrases.set(word, [first, last]);
@@ -36,7 +37,13 @@ export function concordance({ query, near, within, topic, lines: kind }, selecti
       if (counted[word] && (!ofMarks || ofMarks(word)) && fits(word)) uses.push(word);
     }
   }
-  const found = { metaphors, uses, everywhere, hasQuery: Boolean(lengths) };
+  const found = {
+    metaphors,
+    uses,
+    everywhere,
+    hasQuery: Boolean(lengths),
+    hasPhrases: phrases.size > 0,
+  };
   if (kind === "expressions") {
     const extentOf = (word) => expressionOf(word) ?? [word, word];
     const startsOne = (word, n) => !n || extentOf(metaphors[n - 1])[0] !== extentOf(word)[0];

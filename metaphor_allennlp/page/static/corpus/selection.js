@@ -1,11 +1,12 @@
 // Applies conditions to the words, and counts what they leave.
 import { revision } from "../labels/store.js";
-import { isModelOnly } from "./columns.js";
+import { isModelOnly, LEMMA } from "./columns.js";
 import { conditionsOf } from "./conditions.js";
 import { SCORE_STEPS, texts, words } from "./words.js";
 
 const KEPT = 6;
 const recent = new Map();
+let room = new Int32Array(0); // In which each list of marks is made.
 
 /**
  * What some sets of conditions leave, taken together.
@@ -37,11 +38,12 @@ function selection(conditions) {
   const score = conditions.find((each) => each.key === "score");
   const level = score ? Math.ceil(score.value * SCORE_STEPS - 1e-6) : null;
   const size = words.start.length;
+  if (room.length < size) room = new Int32Array(size);
   const found = {
     texts: ofTexts ? texts.filter(ofTexts) : texts,
     counted: new Uint8Array(size),
     marked: new Uint8Array(size),
-    list: new Int32Array(size),
+    list: room,
     sizes: new Int32Array(texts.length),
     metaphors: new Int32Array(texts.length),
     ofMarks,
@@ -56,15 +58,28 @@ function selection(conditions) {
 function selectIn({ first, end, number, threshold }, level, ofWords, found) {
   const { score, marked: isMetaphor, checked } = words;
   const { counted, marked, list, ofMarks } = found;
-  const lowered = level !== null && level < threshold;
-  let [size, total, added] = [0, found.total, 0];
+  const lowered = level !== null && level < threshold ? 1 : 0;
+  let size = end - first;
+  let { total } = found;
+  let added = 0;
+  counted.fill(1, first, end);
+  for (let word = first; ofWords && word < end; word++)
+    size -= 1 - (counted[word] = ofWords(word) ? 1 : 0);
+  // This loop sees every word at each change of a filter, so it has no branch that is hard to guess.
+  const start = total;
   for (let word = first; word < end; word++) {
-    if (ofWords && !ofWords(word)) continue;
-    counted[word] = 1;
-    size++;
-    let isMark = isMetaphor[word] === 1;
-    if (level !== null && !checked[word]) isMark = score[word] >= level && (isMark || lowered);
-    if (!isMark || (ofMarks && !ofMarks(word))) continue;
+    const isHeld = level === null || checked[word] !== 0;
+    const isMark = isHeld
+      ? isMetaphor[word]
+      : (score[word] >= level) & (isMetaphor[word] | lowered);
+    list[total] = word;
+    total += isMark & counted[word];
+  }
+  const candidates = total;
+  total = start;
+  for (let n = start; n < candidates; n++) {
+    const word = list[n];
+    if (ofMarks && !ofMarks(word)) continue;
     marked[word] = 1;
     list[total++] = word;
     added += 1 - isMetaphor[word];
@@ -84,15 +99,19 @@ export function rateOf(members, { metaphors, sizes }) {
   return { count, size, rate: perThousand(count, size) };
 }
 
-/** A map from each key to how many of the words have it. */
-export function tally(list, keyOf) {
-  const counts = new Map();
-  for (const word of list) {
-    const key = keyOf(word);
-    counts.set(key, (counts.get(key) ?? 0) + 1);
+/** Pairs of a text column's code and how many of the words have it, the commonest first. */
+export function commonestCodes(list, { data, values }) {
+  const counts = new Int32Array(values.length);
+  const found = [];
+  for (let n = 0; n < list.length; n++) {
+    const code = data[list[n]];
+    if (code >= 0 && counts[code]++ === 0) found.push(code);
   }
-  return counts;
+  return found.map((code) => [code, counts[code]]).sort((a, b) => b[1] - a[1]);
 }
+
+export const commonestLemmas = (list) =>
+  commonestCodes(list, LEMMA).map(([code, count]) => [LEMMA.values[code], count]);
 
 /** A map from each key to the items that have it. */
 export function partition(items, keyOf) {
@@ -105,4 +124,17 @@ export function partition(items, keyOf) {
   return parts;
 }
 
-export const commonest = (counts) => [...counts].sort((a, b) => b[1] - a[1]);
+/** The words of a list by their code, from 0 to below `size`. The longest part comes first. */
+export function splitByCode(list, size, codeOf) {
+  const codes = new Int32Array(list.length);
+  const ends = new Int32Array(size + 1);
+  for (let n = 0; n < list.length; n++) ends[(codes[n] = codeOf(list[n])) + 1]++;
+  for (let code = 0; code < size; code++) ends[code + 1] += ends[code];
+  const sorted = new Int32Array(list.length);
+  for (let n = 0; n < list.length; n++) sorted[ends[codes[n]]++] = list[n];
+  const parts = [];
+  for (let code = 0, start = 0; code < size; start = ends[code++]) {
+    if (ends[code] > start) parts.push(sorted.subarray(start, ends[code]));
+  }
+  return parts.sort((a, b) => b.length - a.length);
+}

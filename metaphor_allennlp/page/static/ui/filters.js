@@ -3,7 +3,7 @@ import { columnNamed, isModelOnly, LEMMA, plainColumns } from "../corpus/columns
 import { conditionsOf, metadataKey } from "../corpus/conditions.js";
 import { groups, metadataNames, page, SCORE_STEPS, texts } from "../corpus/words.js";
 import { button, byId, choice, element, field, named, refill, suggesting } from "./dom.js";
-import { byName, counted, number, shownValue } from "./format.js";
+import { byName, capitalised, counted, number, shownValue } from "./format.js";
 import { change, isFiltered, selected, setCondition, state } from "./state.js";
 
 const MOST_OPTIONS = 300;
@@ -55,7 +55,7 @@ function columnFilter(column) {
 
 function metadataFilter(name) {
   const values = [...new Set(texts.map((text) => text.metadata[name] ?? ""))];
-  return values.length > 1 && listFilter(metadataKey(name), name, values);
+  return values.length > 1 && listFilter(metadataKey(name), capitalised(name), values);
 }
 
 export function setUpFilters() {
@@ -109,7 +109,7 @@ const clearButton = (id) =>
   button(id, "Clear filters", () => change({ filters: {} }), { class: "quiet" });
 
 function lowerScoreNote() {
-  const { added } = selected();
+  const added = state.filters.score && selected().added;
   if (!added || !columnNamed("domain_family")) return null;
   const text =
     `The lower score adds ${counted(added, "word")} to rates, texts and lines. Only the model's own ` +

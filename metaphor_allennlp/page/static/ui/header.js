@@ -37,7 +37,10 @@ const updateButton = (id) =>
 export function showLabelStatus() {
   const count = uncountedLabels();
   const kept = page.server ? (unsentLabels() ? "being saved" : "saved") : "kept in this browser";
-  const status = `${counted(count, "new label")} ${kept}, not yet in the counts`;
+  const status = [
+    `${counted(count, "new label")} ${kept}`,
+    element("span", { class: "wide-only" }, ", not yet in the counts"),
+  ];
   byId("label-status").replaceChildren(
     count > 0 ? link({ view: "labels" }, element("span", { id: "uncounted" }, status)) : "",
   );

@@ -1,6 +1,6 @@
 // Columns and notes that several views share.
-import { isModelOnly, lemmaOf } from "../corpus/columns.js";
-import { commonest, tally } from "../corpus/selection.js";
+import { isModelOnly } from "../corpus/columns.js";
+import { commonestLemmas } from "../corpus/selection.js";
 import { element, joined, named } from "../ui/dom.js";
 import { number } from "../ui/format.js";
 import { isFiltered, linesLink, studyLink } from "../ui/state.js";
@@ -21,7 +21,7 @@ const countOf = (name, count, only, linkTo) =>
 
 /** The commonest lemmas among a row's `list` of words. */
 export function lemmasColumn() {
-  const top = (row) => (row.lemmas ??= commonest(tally(row.list, lemmaOf)).slice(0, LEMMAS));
+  const top = (row) => (row.lemmas ??= commonestLemmas(row.list).slice(0, LEMMAS));
   const item =
     (row) =>
     ([lemma, count]) =>

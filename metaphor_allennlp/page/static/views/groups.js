@@ -3,7 +3,7 @@ import { figure } from "../charts/figure.js";
 import { intervalChart } from "../charts/intervals.js";
 import { columnNamed, isModelOnly, SOURCE } from "../corpus/columns.js";
 import { CONTENT, MAPPED } from "../corpus/items.js";
-import { commonest, partition, perThousand, rateOf, select, tally } from "../corpus/selection.js";
+import { commonestCodes, partition, perThousand, rateOf, select } from "../corpus/selection.js";
 import { groups, study } from "../corpus/words.js";
 import { choice, element, field, heading, note } from "../ui/dom.js";
 import { counted, number, range, shownValue } from "../ui/format.js";
@@ -163,9 +163,10 @@ function ratesBy(column, title, base, caption) {
       shade: (row) => (0.4 * value(row)) / highest,
     };
   };
-  const rows = commonest(tally(selection.list, (word) => column.data[word]))
-    .filter(([code]) => code >= 0)
-    .map(([code]) => ({ code, name: shownValue(column, column.values[code]) }));
+  const rows = commonestCodes(selection.list, column).map(([code]) => ({
+    code,
+    name: shownValue(column, column.values[code]),
+  }));
   const columns = members
     .sort(([a], [b]) => a - b)
     .slice(0, MOST_DRAWN)

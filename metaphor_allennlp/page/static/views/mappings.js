@@ -3,7 +3,7 @@ import { imageButtons } from "../charts/figure.js";
 import { matrixChart } from "../charts/matrix.js";
 import { columnNamed, isModelOnly, SOURCE, TARGET, valueIn } from "../corpus/columns.js";
 import { MAPPED, mappingConditions } from "../corpus/items.js";
-import { partition, perThousand, rateOf, select } from "../corpus/selection.js";
+import { partition, perThousand, rateOf, select, splitByCode } from "../corpus/selection.js";
 import { groups, study, textOf, words } from "../corpus/words.js";
 import { choice, element, field, heading, named, note } from "../ui/dom.js";
 import { counted, mappingName, number, percent, shownValue } from "../ui/format.js";
@@ -18,8 +18,18 @@ const FIRST_TARGETS = 12;
 const DISPERSION =
   "Dispersion (DP) runs from 0, if a mapping is spread evenly over the texts, to 1.";
 
-const bySize = (parts) => [...parts].sort((a, b) => b[1].length - a[1].length);
-const splitBy = (list, column) => bySize(partition(list, (word) => valueIn(column, word)));
+function splitBy(list, column) {
+  const { data, values } = column;
+  const parts = splitByCode(list, values.length + 1, (word) => Math.max(0, data[word] + 1));
+  return parts.map((part) => [valueIn(column, part[0]), part]);
+}
+
+function expressionsIn(list) {
+  const opening = (word) => word - Math.max(0, words.inExpression[word] - 1);
+  let count = 1;
+  for (let n = 1; n < list.length; n++) count += opening(list[n]) !== opening(list[n - 1]);
+  return count;
+}
 
 // The words over which a rate of sources is taken: those in languages that the model has them for.
 const wordsIn = (members, selection) =>
@@ -71,16 +81,12 @@ const studyRows = new Map(
 
 function mappingTable(complete, selection) {
   const isAsInStudy = !isModelOnly() && Object.keys(state.filters).every((key) => key === "group");
-  const sizes = groups.map((_, n) =>
-    wordsIn(
-      selection.texts.filter((text) => text.group === n),
-      selection,
-    ),
-  );
+  const members = partition(selection.texts, (text) => text.group);
+  const sizes = groups.map((_, n) => wordsIn(members.get(n) ?? [], selection));
   const [targets, sources] = [TARGET, SOURCE].map((column) => column.values.length);
   const codeOf = (word) =>
     (textOf(word).group * targets + TARGET.data[word]) * sources + SOURCE.data[word];
-  const rowOf = ([, list]) => {
+  const rowOf = (list) => {
     const [target, source] = [TARGET, SOURCE].map((column) => valueIn(column, list[0]));
     const { group: n } = textOf(list[0]);
     const {
@@ -94,8 +100,7 @@ function mappingTable(complete, selection) {
       name: mappingName(target, source),
       group: groups[n],
       count: list.length,
-      expressions: new Set(list.map((word) => word - Math.max(0, words.inExpression[word] - 1)))
-        .size,
+      expressions: expressionsIn(list),
       rate: perThousand(list.length, sizes[n]),
       only: {
         ...mappingConditions(target, source),
@@ -103,7 +108,7 @@ function mappingTable(complete, selection) {
       },
     };
   };
-  const rows = bySize(partition(complete, codeOf)).map(rowOf);
+  const rows = splitByCode(complete, groups.length * targets * sources, codeOf).map(rowOf);
   const has = (key) => rows.some((row) => row[key]);
   const columns = [
     textColumn("Mapping", "name", {
@@ -123,7 +128,7 @@ function mappingTable(complete, selection) {
   ].filter(Boolean);
   const title = groups.length > 1 ? "Mappings in each group" : "Mappings, the commonest first";
   const caption = study && (isAsInStudy ? has("dispersion") && DISPERSION : NO_INTERVALS);
-  return table({ id: "mappings", title, columns, rows, caption });
+  return table({ id: "mappings", title, columns, rows, caption, first: 10 });
 }
 
 function sideTable([column, title, base = MAPPED]) {
@@ -144,7 +149,7 @@ function sideTable([column, title, base = MAPPED]) {
     numberColumn(RATE, "rate", 2),
     lemmasColumn(),
   ];
-  return table({ id: `side-${column.name}`, title, columns, rows, first: 8 });
+  return table({ id: `side-${column.name}`, title, columns, rows, first: 6 });
 }
 
 function groupChoice() {
@@ -157,7 +162,7 @@ function groupChoice() {
 
 export function mappingsView() {
   const selection = select(state.filters, MAPPED);
-  const hasBoth = (word) => [SOURCE, TARGET].every(({ data, missing }) => data[word] !== missing);
+  const hasBoth = (word) => SOURCE.data[word] >= 0 && TARGET.data[word] >= 0;
   const complete = TARGET ? selection.list.filter(hasBoth) : [];
   const categories = Object.keys(study?.categories ?? {}).map((name) => [
     columnNamed(name),

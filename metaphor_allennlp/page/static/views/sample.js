@@ -72,6 +72,7 @@ function progressLines() {
       element("progress", { max: total, value: own.counting, "aria-hidden": true }),
       ` ${number(answered)} of ${number(total)} answered, and `,
       element("b", {}, `${number(own.counting)} ${own.counting === 1 ? "counts" : "count"}`),
+      " for the corrected rates",
       hasOthers && !sharing && ` (${number(all.counting)} with the other coders')`,
     ),
     own.waiting > 0 &&

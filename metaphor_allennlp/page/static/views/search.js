@@ -1,7 +1,7 @@
 // The concordance: its form, what it found, and its lines.
-import { lemmaOf, plainColumns, valueIn } from "../corpus/columns.js";
+import { plainColumns, valueIn } from "../corpus/columns.js";
 import { concordance, inOrder, TOPIC } from "../corpus/lines.js";
-import { commonest, select, tally } from "../corpus/selection.js";
+import { commonestLemmas, select } from "../corpus/selection.js";
 import {
   endOf,
   expressionOf,
@@ -131,13 +131,9 @@ function hints(found, selection) {
   ];
 }
 
-function commonestLemmas({ lines, extentOf }) {
-  if (
-    state.lines === "expressions" ||
-    lines.some((word) => extentOf(word)[0] !== extentOf(word)[1])
-  )
-    return null;
-  const common = commonest(tally(lines, lemmaOf)).slice(0, COMMONEST);
+function lemmaLinks({ lines, hasPhrases }) {
+  if (state.lines === "expressions" || hasPhrases) return null;
+  const common = commonestLemmas(lines).slice(0, COMMONEST);
   const item = ([lemma, count]) =>
     variant({ only: { ...state.only, lemma } }, named(lemma), `\u00a0${number(count)}`);
   return common.length > 1 && note("Most often: ", joined(common.map(item), " · "));
@@ -227,7 +223,7 @@ export function searchView() {
       element("p", { id: "found" }, summary(found), hints(found, selection)),
       element("div", { class: "bar tools" }, tools),
     ),
-    commonestLemmas(found),
+    lemmaLinks(found),
     holder,
     more,
   ];

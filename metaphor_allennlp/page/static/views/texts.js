@@ -20,6 +20,7 @@ export function textsView() {
   }));
   const whole = rateOf(texts, selection);
   const highest = rows.reduce((most, row) => Math.max(most, row.rate), 0);
+  const lowest = rows.reduce((least, row) => Math.min(least, row.rate ?? least), highest);
   const metadata = (name, n) => ({
     title: name,
     value: (row) => row.text.metadata[name],
@@ -27,11 +28,13 @@ export function textsView() {
   });
   const columns = [
     textColumn("Text", "title", { cell: (row) => textLink(row.text) }),
-    groups.length > 1 && textColumn("Group", "group"),
-    ...metadataNames.map(metadata),
     numberColumn("Words", "size"),
     countColumn("Metaphors", "count"),
-    numberColumn(RATE, "rate", 1, { shade: (row) => (0.45 * row.rate) / highest }),
+    numberColumn(RATE, "rate", 1, {
+      shade: (row) => (0.5 * (row.rate - lowest)) / (highest - lowest),
+    }),
+    groups.length > 1 && textColumn("Group", "group"),
+    ...metadataNames.map(metadata),
   ].filter(Boolean);
   return [
     heading("Texts"),

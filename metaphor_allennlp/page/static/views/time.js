@@ -95,7 +95,7 @@ function trendTable(trends) {
       `The fitted rates, ${RATE.toLowerCase()}, with p corrected for the number of tests. Choose a name to plot it.`,
       unfilteredNote(),
     ],
-    first: 8,
+    first: 6,
     rows,
     columns: [
       textColumn("What", "name", {
