@@ -26,8 +26,8 @@ train: install
 test: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
-# These two need uv. NEWEST is the newest Python for which every dependency has wheels.
-NEWEST ?= 3.15
+# These two need uv. NEWEST is the newest Python that every dependency supports.
+NEWEST ?= 3.14
 test-newest:
 	scripts/test-install highest $(NEWEST)
 

@@ -18,13 +18,14 @@ import pytest
 import tiny
 
 from metaphor_allennlp.common.storage import RESOURCES
-from metaphor_allennlp.corpora import folds, formats, named
+from metaphor_allennlp.corpora import folds, formats, named, unlabelled
 from metaphor_allennlp.engines import hub_models, model_files, packed
 from metaphor_allennlp.evaluation import bootstrap
 from metaphor_allennlp.experiments import configs, curves, runs
 from metaphor_allennlp.packing import archives
 from metaphor_allennlp.page.server.listening import Server
 from metaphor_allennlp.reproduction import tables
+from metaphor_allennlp.study.results import Study
 
 ROOT = tiny.FIXTURES.parent
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -136,6 +137,11 @@ def toy_size(monkeypatch, bert, toy_model):
 
     monkeypatch.setattr(runs, "_train", train_briefly)
     monkeypatch.setattr(named, "_read_named", read_named)
+    speeches = {
+        f"{1900 + 8 * n}-{name}.txt": f"{name}. {PROSE}" for n, name in enumerate("ABCDEFGH")
+    }
+    monkeypatch.setattr(unlabelled, "named_texts", lambda _: speeches)
+    monkeypatch.setattr(Study, "figures", lambda _: {})
     monkeypatch.setattr(hub_models, "fetch", lambda _: toy_model)
     for module in (model_files, packed):
         monkeypatch.setattr(module, "locate", locate_toy)
