@@ -3,8 +3,8 @@
 Usage: python benchmarks/mappings.py [MODEL]    scores it
        python benchmarks/mappings.py --sample   prints 200 of base's marks, and none of its values
 
-`mappings_sample.tsv` has model-labelled answers for that sample, which were written from the
-sentences alone. An answer may allow several families or topics, and `-` is no topic.
+`mappings_sample.tsv` has model-labelled answers for such a sample, from `base_distilled`. They were
+written from the sentences alone. An answer may allow several families or topics, and `-` is none.
 """
 
 import csv

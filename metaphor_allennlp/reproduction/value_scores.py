@@ -39,7 +39,7 @@ def score(
         "contextual": _contextual,
         "domain": mapping_scores.domain,
         "coverage": mapping_scores.coverage,
-        "topic": mapping_scores.topic,
+        "topics": mapping_scores.topic,
         "metaphor_type": mapping_scores.metaphor_type,
         "expressions": mapping_scores.expression,
     }

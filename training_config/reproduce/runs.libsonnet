@@ -55,7 +55,7 @@ local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trof
     domain: 'lcc-source/dev',
     pos: 'vua18/test',
     coverage: 'vua18/test',
-    topic: 'gordon/test',
+    topics: 'gordon/test',
     metaphor_type: 'vua-types/test',
     expressions: 'lcc-en/dev',
   },

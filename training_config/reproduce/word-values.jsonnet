@@ -10,7 +10,7 @@ t.table('What is said of a word', [
     [
       share('Source domain', 'domain', 'accuracy'),
       share('Its family', 'domain', 'family_accuracy'),
-      share('Topic', 'topic', 'accuracy'),
+      share('Topic', 'topics', 'accuracy'),
       share('Direct metaphors and signals, F1', 'metaphor_type', 'f1'),
       share('Expressions', 'expressions', 'exact'),
     ],
