@@ -88,7 +88,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         if args.picture:
-            page = browser.new_page(viewport={"width": 1200, "height": 1060})
+            page = browser.new_page(viewport={"width": 1200, "height": 1110})
             page.goto((args.folder / "report.html").resolve().as_uri())
             page.wait_for_selector(READY)
             page.screenshot(path=args.picture)

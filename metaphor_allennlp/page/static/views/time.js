@@ -34,7 +34,8 @@ function captionOf(trend, hasLine) {
 }
 
 function plot(trends) {
-  const trend = trends.find((each) => keyOf(each) === state.series) ?? trends[0];
+  const usual = trends.find((each) => each.significant && each.kind === "mapping") ?? trends[0];
+  const trend = trends.find((each) => keyOf(each) === state.series) ?? usual;
   const only = conditionsFor(trend);
   const selection = select(state.filters, only);
   const point = ({ texts: members, from, to }) => {
