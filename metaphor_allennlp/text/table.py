@@ -159,14 +159,3 @@ def _named_rows(rows: Cells, names: list[str], source: object, header_line: int)
         if any(cells):
             named.append((line, dict(zip(names, cells + [""] * len(names), strict=False))))
     return named
-
-
-json_object = json_records.json_object
-
-
-def read_table(text: str, source: object, is_header: IsHeader) -> list[Row] | None:
-    return None if json_records.begins_as_json(text) else Table(source, text).rows(is_header)
-
-
-def filled_lines(text: str) -> Iterator[tuple[int, str]]:
-    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())

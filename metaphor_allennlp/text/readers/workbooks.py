@@ -99,9 +99,3 @@ def _text(value: Any) -> str:
     elif isinstance(value, float) and value.is_integer():
         value = int(value)
     return str(value).replace("\r\n", "\n").strip()
-
-
-def read_text_or_sheet(path: Path) -> str:
-    from metaphor_allennlp.text.table import open_table
-
-    return "\n".join(open_table(path).lines)
