@@ -11,7 +11,7 @@ _SCHEME = "default"
 class Capabilities:
     """`language` names the rules for a text whose own language is not known.
 
-    `schemes` has the threshold of each way to draw the line. The first is the default, and its
+    `schemes` has the threshold of each annotation scheme. The first is the default, and its
     column is `scores`; another's is `NAME_scores`. `values` has each further column, with the
     languages in which it was measured.
     """

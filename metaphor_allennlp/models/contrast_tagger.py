@@ -36,14 +36,14 @@ _OPTIONAL = ("word_values.", "description.")  # Weights that a `pretrained_file`
 
 @Model.register("contrast_tagger")
 class ContrastTagger(Tagger, ReadsTrainingData):
-    """No word is marked as the target, so all share the pass. Takes the `word_pieces` indexer,
-    named `pieces`.
+    """The sequence tagger: it scores every word of a sentence in one encoder pass. Takes the
+    `word_pieces` indexer, named `pieces`.
 
     Training starts from `pretrained_file`, if given: `base`, or a file from `export-model`. With
     `shape_from_file`, `allennlp train` first gives the config that file's parts and sizes.
     `word_features` embeds the other indexers, and a linear map of that is added to each word's
     basic meaning. `word_values` are further heads, by the names of their columns. `scheme` names
-    the way in which the labels draw the line, and `languages` are those that the model is for.
+    the labels' annotation scheme, and `languages` are those that the model is for.
     """
 
     def __init__(

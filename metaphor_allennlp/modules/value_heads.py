@@ -79,7 +79,7 @@ class WordValue(torch.nn.Module, Registrable):
 
 @WordValue.register("scheme")
 class Scheme(WordValue):
-    """Metaphor or not, where another corpus draws the line."""
+    """Marks metaphors by the annotation scheme of another corpus."""
 
     def __init__(
         self, input_dim: int, threshold: float = 0.5, metaphor_weight: float = 1.0, **kwargs: Any

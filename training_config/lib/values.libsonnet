@@ -1,4 +1,4 @@
-// Add this to a one-pass tagger for English. It gives each word a part of speech, a novelty and a
+// Add this to a sequence tagger for English. It gives each word a part of speech, a novelty and a
 // source domain, and trains on the corpora that have them.
 {
   final:: false,  // With true, the dev sentences are trained on too, and the last epoch is kept.
