@@ -95,7 +95,7 @@ def about_the_groups(corpus: Corpus, unit: str) -> Iterator[str]:
         )
     hopeless = [g for g in tested if not keyness.can_reach_level(corpus, g, len(tested))]
     if names := [corpus.groups[group] for group in hopeless]:
-        yield f"too few {what} in {listed(names)} for any difference to be significant"
+        yield f"too few {what} in {listed(names)} for keyness to find any difference"
     few = [corpus.groups[g] for g in tested if g not in hopeless]
     if few := [name for name in few if sizes[name] < ENOUGH_UNITS]:
         yield f"few {what} in {listed(few)}: only a great difference can show"
