@@ -34,7 +34,7 @@ def main(arguments: list[str]) -> None:
     grid = configs.parse_overrides(args.grid, option="--grid")
     folds = {"scheme": args.folds} if args.folds else None
     overrides = configs.parse_overrides(args.overrides, args.set)
-    trials = sweeps.plan(expanded(args.configs), grid, args.seeds, overrides, folds)
+    trials = sweeps.plan(list(expanded(args.configs)), grid, args.seeds, overrides, folds)
     folder = Path(args.serialization_dir).expanduser()
     rows = sweeps.sweep(trials, folder, session.workers(args), _print_trial)
 

@@ -82,7 +82,7 @@ def _listed(value: Any) -> tuple[str, ...]:
         value = re.split("[,;|\n]", value)
     if not isinstance(value, list):
         raise ValueError(f"{_LIST_KEY} must be a list of words")
-    words = [item.get("word") if isinstance(item, dict) else item for item in value]
+    words: list[Any] = [item.get("word") if isinstance(item, dict) else item for item in value]
     if not all(isinstance(word, str) for word in words):
         raise ValueError(f"{_LIST_KEY} must be a list of words")
     return tuple(word for word in words if re.search(r"\w", word))

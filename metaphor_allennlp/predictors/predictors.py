@@ -3,6 +3,7 @@
 from typing import Any
 
 from allennlp.common import JsonDict
+from allennlp.common.util import sanitize
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
@@ -28,6 +29,15 @@ def empty_prediction() -> JsonDict:
 
 def _stamped(prediction: JsonDict) -> JsonDict:
     return {**prediction, "format_version": FORMAT_VERSIONS["predictions"]}
+
+
+def _as_json(value: Any) -> Any:
+    """AllenNLP's `sanitize`, but a missing value stays None, where that gives the text "None"."""
+    if isinstance(value, dict):
+        return {key: _as_json(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_as_json, value))
+    return None if value is None else sanitize(value)
 
 
 def language_of(reader: DatasetReader) -> Language:
@@ -82,7 +92,9 @@ class MetaphorPredictor(Predictor):
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         filled = [instance for instance in instances if len(instance["tokens"])]
-        results = iter(super().predict_batch_instance(filled) if filled else [])
+        for instance in filled:
+            self._dataset_reader.apply_token_indexers(instance)
+        results = map(_as_json, self._model.forward_on_instances(filled) if filled else [])
         return [
             _stamped(next(results)) if len(instance["tokens"]) else empty_prediction()
             for instance in instances

@@ -88,22 +88,22 @@ def test_an_output_that_cannot_be_written(allennlp, tagger, no_encoder_cache, ar
     earlier = Path("out.safetensors").read_bytes()
     with room_for(len(earlier) // 2):
         result = allennlp(*line, "--output-file", "out.safetensors")
-    check_message(result, "out.safetensors: File too large")
+    first_written = "model" if arguments[0] == "export-model" else "out"  # A copy to check.
+    check_message(result, f"{first_written}.safetensors: File too large")
     check_message(allennlp(*line, "--output-file", "essay.txt/in/out.safetensors"), "essay.txt/in")
     assert Path("out.safetensors").read_bytes() == earlier
     assert not list(Path().glob(".*"))
 
 
-def test_a_cache_that_cannot_be_written_to(allennlp, config, tagger, empty_cache):
+def test_work_goes_on_without_a_cache(allennlp, config, tagger, empty_cache):
     Path("essay.txt").write_text("It sank.")
     empty_cache.touch()  # Permissions do not bind the superuser, and this does.
-    check_message(allennlp("train", config), "METAPHOR_CACHE")
-    check_message(allennlp("detect", "essay.txt", "--model", tagger), "METAPHOR_CACHE")
+    detect = ("detect", "essay.txt", "--model", tagger, "--format", "jsonl")
+    trained, detected = allennlp("train", config), allennlp(*detect)
+    for status, _, errors in (trained, detected):
+        assert status == 0 and "warning: " in errors and "METAPHOR_CACHE" in errors
     empty_cache.unlink()
-    with room_for(40_000):
-        result = allennlp("detect", "essay.txt", "--model", tagger)
-    check_message(result, "METAPHOR_CACHE")
-    assert allennlp("detect", "essay.txt", "--model", tagger)[0] == 0
+    assert allennlp(*detect)[:2] == detected[:2]
 
 
 def test_a_killed_sweep_of_folds_goes_on_to_the_same_result(allennlp, config):
@@ -142,7 +142,7 @@ def test_two_runs_share_a_cache_and_one_loses_its_reader(allennlp, tagger, empty
         ('{"label": 1, "sentence": "', "a ", 10, '"}', "100,000 characters"),
         ('{"label": 1, "words": ["', "a", 10, '"]}', "100,000 characters"),
         ('{"sentence": ', "[", 10, "", "too deeply nested"),
-        ("sentence,target,label\n", "a", 10, ",a,1", "a cell is too long"),
+        ("sentence,target,label\n", "a", 10, ",a,1", "100,000 characters"),
         ("sentence\ttarget\tlabel\n", "a", 10, "\ta\t1", "100,000 characters"),
         ("", "a", 3000, "", "over 250 MB"),
     ],

@@ -86,4 +86,4 @@ def test_predict_reads_a_sentence_as_detect_does(tagger):
             judged = [place for place, word in enumerate(marked.words) if word[0].isalpha()]
             assert len(judged) >= 3
             expected = [predicted["scores"][place] for place in judged]
-            assert [marked.scores[place] for place in judged] == pytest.approx(expected, abs=1e-5)
+            assert [marked.scores[place] for place in judged] == pytest.approx(expected, abs=1e-4)

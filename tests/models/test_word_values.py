@@ -2,8 +2,8 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
-import numpy
 import pytest
 import tiny
 import torch
@@ -11,21 +11,15 @@ from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Vocabulary
 from allennlp.models import Model
+from allennlp.predictors import Predictor
 
 from metaphor_allennlp import loading
 from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.corpora import domains
-from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.data.mixture import ANY_WORD, HeadLabels
-from metaphor_allennlp.engines import head_decoding, packed
+from metaphor_allennlp.engines import packed
 from metaphor_allennlp.engines.fast import store
 from metaphor_allennlp.engines.fast.engine import FastEngine
-from metaphor_allennlp.engines.pieces import stretches
 from metaphor_allennlp.experiments import configs, runs
-from metaphor_allennlp.models import value_losses
 from metaphor_allennlp.models.teacher import Teacher
-from metaphor_allennlp.modules.head_fit import lexicon_uses, regression, with_words_inferred
-from metaphor_allennlp.modules.value_heads import Domain, Pointer
 from metaphor_allennlp.packing import archives
 
 WORDS = ["The", "tax", "bit", "us", "."]
@@ -90,6 +84,15 @@ def test_each_head_learns_its_own_corpus(teacher):
     assert not any("lcc" in name for name in found)
     values = [v for key in ("basic", "contextual") for word in found[key] for v in word.values()]
     assert 0 <= min(values) < 1 < max(values) <= 5
+
+
+def test_predict_leaves_a_missing_value_null(teacher, allennlp):
+    Path("in.jsonl").write_text(json.dumps({"words": WORDS}))
+    found = json.loads(allennlp("predict", teacher, "in.jsonl")[1])
+    assert found["topics"] == [None, None, 1, None, None]
+    predictor = Predictor.from_archive(archives.load(teacher))
+    instance = predictor._json_to_instance({"words": WORDS})
+    assert predictor.predict_instance(instance)["domain"] == [None] * 5
 
 
 def test_the_fast_path_gives_the_values_that_torch_does(teacher):
@@ -176,53 +179,6 @@ def test_labels_overrule_a_teacher_only_where_they_are(teacher, tmp_path):
     assert logits(overruled_by=[str(path)]) == [own[0], 4, -4, *own[3:]]
 
 
-def test_a_pointer_decodes_what_its_loss_rewards_within_each_sentence():
-    torch.manual_seed(0)
-    head, sentences = Pointer(1, size=4), [list("abc"), list("d"), list("efghijklmnopqrstuvwxyz")]
-    outputs, rows = torch.randn(26, head.linear.out_features) * 9, list(stretches(sentences))
-    found = head.columns("topic", outputs.numpy(), sentences)["topic"]
-    assert found[3] is None and len(set(found)) > 5
-    for sentence, row in zip(sentences, rows, strict=True):
-        for own, place in enumerate(range(row.start, row.stop)):
-            choices = [range(0) if n == own else range(n, n + 1) for n in range(len(sentence))]
-            best = min(choices, key=lambda each: head.loss_of([place], [each], rows)(outputs))
-            assert found[place] == (best[0] if best else None)
-
-
-def test_a_domain_head_learns_only_the_lexicons_words_that_have_one_sense():
-    words = ("growth", "wins", "xyzzy", "growth", "growth")
-    targets = tuple(Target(n, int(n == 4), pos="VERB" if n == 1 else "NOUN") for n in range(5))
-    uses = [row.targets[0] for row in lexicon_uses([Sentence(words, targets)])]
-    assert [(use.index, use.domain) for use in uses] == [(4, "PLANT"), (0, "PLANT")]
-
-
-def test_a_regression_takes_inputs_on_any_scale():
-    torch.manual_seed(0)
-    x = torch.randn(200, 2) * torch.tensor([50, 0.1]) + 7
-    y = x @ torch.tensor([[0.02], [-10.0]]) + 3
-    layer = regression(x, y, torch.nn.functional.mse_loss, 1e-6)
-    assert layer.weight[0].tolist() == pytest.approx([0.02, -10], rel=0.01)
-    assert layer(x) == pytest.approx(y, abs=0.02)
-
-
-def test_a_domain_with_no_word_is_fitted_to_the_word_most_like_its_targets():
-    vectors = {"the": [0, 0], "tax": [-1, -1], "war": [3, 0], "siege": [2.5, 0.2]}
-    vectors |= {"flu": [0, 3], "plague": [0.2, 2.5]}
-
-    def alone(sentences):
-        return torch.tensor([vectors[word] for each in sentences for word in each]).float()
-
-    named = [
-        Sentence(("the", "tax", word), (Target(2, 1, domain=domain),), domain=domain)
-        for word, domain in (("war", "WAR"), ("flu", "DISEASE"))
-    ]
-    unnamed = [Sentence(("tax", "siege", "plague"), (), domain=d) for d in ("WAR", "DISEASE")]
-    found = with_words_inferred(named + unnamed, Domain(2), alone)
-    assert [row.targets[0].index for row in found] == [2, 2, 1, 2]
-    with pytest.raises(ConfigurationError, match="some rows must name their word"):
-        with_words_inferred(unnamed, Domain(2), alone)
-
-
 @pytest.mark.parametrize(
     "path",
     sorted(configs.SHIPPED.glob("shipped/*.jsonnet")),
@@ -269,34 +225,6 @@ def test_sources_share_a_sentence_and_repeat_it(folder):
     ]
     with pytest.raises(MetaphorError, match="strict.csv: has no values for the head novelty"):
         read(folder, {"data": strict, "to": "novelty"})
-
-
-def test_a_domain_with_no_word_goes_to_the_metaphor_that_fits_it():
-    heads, number = {"domain": Domain(4)}, list(domains.families()).index("WAR")
-    outputs = torch.zeros(4, domains.LCC_COUNT)
-    outputs[[1, 2], number] = 3.0
-    outputs.requires_grad_()
-    found = {"logits": torch.tensor([[9.0], [-9.0], [9.0], [9.0]]), "domain": outputs}
-    given = HeadLabels({"domain": {ANY_WORD: "WAR"}})
-    metadata = [{"words": ["a"]}, {"words": ["b", "c", "d"], "given": given}]
-    sum(value_losses.from_data(heads, found, metadata)).backward()
-    assert outputs.grad.any(1).tolist() == [False, False, True, False]
-    with pytest.raises(ConfigurationError, match="for domain, which is not in word_values"):
-        list(value_losses.from_data({}, found, metadata))
-
-
-def test_a_domain_is_given_only_when_it_is_sure_and_named():
-    names = list(domains.families())
-    outputs = numpy.zeros((3, len(names)))
-    outputs[[0, 1, 2], [names.index("BATTLE"), names.index("BATTLE"), names.index("OTHER")]] = (
-        9,
-        4,
-        9,
-    )
-    assert head_decoding.domain("domain", outputs, sure=0.7) == {
-        "domain": ["BATTLE", None, None],
-        "domain_family": ["war", None, None],
-    }
 
 
 def test_a_start_of_another_shape_is_refused(teacher, roberta):

@@ -111,7 +111,7 @@ def test_every_candidate_can_be_checked_and_coded_in_metaphors_csv(study, sample
     life = next(row for row in read_csv("out/mappings.csv") if row["target"] == "LIFE")
     assert (life["source"], life["metaphors"], life["checked_metaphors"]) == ("water", "42", "42")
     stance = {r["group"]: r["metaphors"] for r in read_csv("out/rates.csv") if r["by"] == "stance"}
-    assert stance["doves"] == "0" and int(stance["hawks"]) >= 42
+    assert stance["doves"] == "0" and stance["hawks"] == "42"  # Not the "in" after each.
 
 
 def test_two_coders_and_their_agreement(study, sample):

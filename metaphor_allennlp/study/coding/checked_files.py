@@ -13,6 +13,7 @@ import numpy as np
 from metaphor_allennlp.common.errors import MetaphorError, error_at, warn
 from metaphor_allennlp.common.storage import file_checksum, read_json
 from metaphor_allennlp.corpora.cells import parse_label, parse_number
+from metaphor_allennlp.corpora.domains import GENERAL_FAMILY
 from metaphor_allennlp.marks.columns import COLUMNS
 from metaphor_allennlp.study.coding import sampling
 from metaphor_allennlp.study.coding.codebook import CODE_NAMES, RESERVED, code_of
@@ -125,8 +126,16 @@ class _CheckedFile:
             is_signed = _cell(row, "coder") if self._is_prefilled else answer
             if not (is_changed or is_signed):
                 return
+        extent = {name: code for name, code in label.codes.items() if name == EXPRESSION}
         for each in self._expression_of(word) if self._is_by_expression else [word]:
-            yield each, replace(label, **self._finder.place(each))
+            own = label.codes if each == word or self._takes_codes(each) else extent
+            yield each, replace(label, codes=own, **self._finder.place(each))
+
+    def _takes_codes(self, word: int) -> bool:
+        """Function words and light words do not, or coding "sank into" would count it twice."""
+        corpus = self._finder.corpus
+        families, family_of = corpus.coded(COLUMN_OF_CODE["source"])
+        return bool(corpus.is_content[word]) and families[family_of[word]] != GENERAL_FAMILY
 
     @property
     def _unnamed_draw(self) -> str:
