@@ -43,7 +43,7 @@ def test_labels_from_0_2_give_the_same_corrected_rates(study, source, labels):
 def test_saved_marks_from_0_2_give_the_same_rates(study, allennlp):
     before = groups()
     study("marks.jsonl")
-    for key in ("words", "metaphors", "rate", "rate_low", "content_rate"):
+    for key in ("words", "metaphors", "rate", "difference", "content_rate"):
         assert [row[key] for row in groups().values()] == [row[key] for row in before.values()]
     refused = allennlp("study", "verbs.jsonl", "speeches/hawks", *OPTIONS)
     assert "marked with --pos or --min-novelty" in refused[2]
@@ -65,10 +65,11 @@ def test_a_folder_from_0_2_keeps_its_files(study, allennlp):
 
 
 @pytest.mark.filterwarnings("ignore::metaphor_allennlp.MetaphorWarning")
-def test_a_folder_from_0_3_gives_its_own_tables_again(allennlp):
+def test_a_folder_from_0_3_gives_its_own_counts_and_rates_again(allennlp):
     unpack("v3")
     before = {name: read_csv(f"out/{name}.csv") for name in ("groups", "mappings", "agreement")}
     metaphor_allennlp.update_study("out")
     for name, rows in before.items():
         for old, new in zip(rows, read_csv(f"out/{name}.csv"), strict=True):
-            assert old.items() <= new.items()
+            kept = [key for key in old if not key.endswith(("_low", "_high"))]
+            assert [new[key] for key in kept] == [old[key] for key in kept]

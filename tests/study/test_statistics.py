@@ -34,6 +34,13 @@ def test_texts_that_differ_get_about_students_interval():
     assert found == pytest.approx((0.1, *student), abs=5e-4)
 
 
+def test_the_interval_holds_where_a_few_long_texts_decide_the_rate():
+    generator, words = np.random.default_rng(0), np.array([30_000, 20_000, *[1_000] * 6])
+    metaphors = generator.binomial(words, generator.normal(0.2, 0.02, (4000, len(words))))
+    covered = [each.low <= 0.2 <= each.high for each in intervals.rates(metaphors, words)]
+    assert np.mean(covered) > 0.94
+
+
 def test_too_few_texts_or_no_words_give_no_interval():
     assert rate(np.array([1, 3, 0]), np.array([10, 10, 0])) == (0.2, None, None)
     assert rate(np.zeros(3), np.zeros(3)) == (None, None, None)

@@ -13,8 +13,8 @@ Row = dict[str, Any]
 
 FEWEST_UNITS = 3
 METHOD = (
-    "95% Wilson interval with Student's t, at the effective number of words that a "
-    "leave-one-unit-out jackknife gives"
+    "95% Wilson interval at the effective number of words that a leave-one-unit-out jackknife "
+    "gives, with Student's t on Satterthwaite's degrees of freedom"
 )
 
 
@@ -41,11 +41,21 @@ def rates(metaphors: np.ndarray, words: np.ndarray) -> list[Estimate]:
         variance = (units - 1) / units * ((without_each - mean[:, None]) ** 2 * used).sum(1)
         binomial = share * (1 - share)
         per_word = np.maximum(1 / total, np.where(binomial > 0, variance / binomial, 0))
-        t = np.where(units >= FEWEST_UNITS, stdtrit(np.maximum(units - 1, 1), 0.975), np.nan)
+        degrees = _effective_units(words, per_word) * (units - 1) / units
+        t = np.where(units >= FEWEST_UNITS, stdtrit(np.maximum(degrees, 1), 0.975), np.nan)
         spread = t**2 * per_word
         middle = (share + spread / 2) / (1 + spread)
         half = np.sqrt(spread * binomial + spread**2 / 4) / (1 + spread)
     return estimates(share, np.maximum(0, middle - half), np.minimum(1, middle + half))
+
+
+def _effective_units(words: np.ndarray, per_word: np.ndarray) -> np.ndarray:
+    """Satterthwaite's count of the units, which is lower where a few long ones decide the rate."""
+    words = words.astype(float)
+    total = words.sum(1)
+    correlation = (per_word * total**2 - total) / (words**2).sum(1)  # Of two words of one unit.
+    variances = words * (1 + correlation[:, None] * words)
+    return variances.sum(1) ** 2 / (variances**2).sum(1)
 
 
 def estimates(*columns: np.ndarray) -> list[Estimate]:

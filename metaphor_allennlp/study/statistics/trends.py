@@ -76,9 +76,12 @@ def fitted(counts: np.ndarray, words: np.ndarray, x: np.ndarray, units: np.ndarr
     covariance, independent = changes.T @ changes, np.linalg.inv(whole)
     if covariance[1, 1] < independent[1, 1]:
         covariance = independent
-    # Satterthwaite's degrees of freedom: a few units far out in time may decide the slope.
+    # Satterthwaite's degrees of freedom: a few units far out in time may decide the slope. The
+    # more that units differ in their rates, the more the long ones weigh.
     middle = b.sum() / a.sum()
-    leverage = np.maximum(c - 2 * middle * b + middle**2 * a, 1e-300)
+    between_units = max(0.0, ((scores[:, 0] ** 2).sum() - a.sum()) / (a**2).sum())
+    leverage = c - 2 * middle * b + middle**2 * a + between_units * (b - middle * a) ** 2
+    leverage = np.maximum(leverage, 1e-100)
     degrees = min(leverage.sum() ** 2 / (leverage**2).sum(), np.count_nonzero(a) - 2)
     return Fit(level, slope, covariance, max(float(degrees), 1.0))
 

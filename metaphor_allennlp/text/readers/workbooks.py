@@ -15,6 +15,7 @@ from metaphor_allennlp.text.readers.archives import Archive
 from metaphor_allennlp.text.readers.xml_trees import attribute
 
 ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_CONTENT = "content.xml"  # Only an OpenDocument file has this part.
 
 Cells = list[tuple[int, list[str]]]  # Each row's number, and its cells.
 _Merge = tuple[int, int, int]  # A merged cell's first row, last row and column, from 0.
@@ -41,11 +42,13 @@ def read_sheets(path: Path) -> dict[str, Cells]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         listed.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
-        sheets, merges = {}, _open_document_merges(archive)
+        merges = _open_document_merges(archive) if archive and archive.has(_CONTENT) else None
+        sheets = {}
         for each in listed:
-            sheet = book.get_sheet_by_name(each.name)
+            sheet = book.get_sheet_by_name(each.name, load_merged_cells=merges is None)
             if sheet.start:
-                sheets[each.name] = _cells(sheet, merges.get(each.name) or _merges(sheet), path)
+                own_merges = _merges(sheet) if merges is None else merges[each.name]
+                sheets[each.name] = _cells(sheet, own_merges, path)
     except (MetaphorError, KeyboardInterrupt):
         raise
     except BaseException as error:  # A panic in the library's Rust code is no Exception.
@@ -75,12 +78,10 @@ def _merges(sheet: Any) -> list[_Merge]:
     return [(start[0], end[0], start[1]) for start, end in sheet.merged_cell_ranges or ()]
 
 
-def _open_document_merges(archive: Archive | None) -> dict[str | None, list[_Merge]]:
+def _open_document_merges(archive: Archive) -> dict[str | None, list[_Merge]]:
     """The merged cells of each sheet, which calamine gives only for Excel."""
     merges: dict[str | None, list[_Merge]] = defaultdict(list)
-    if not (archive and archive.has("content.xml")):
-        return merges
-    for table in archive.xml("content.xml").iter("{*}table"):
+    for table in archive.xml(_CONTENT).iter("{*}table"):
         for top, row in _with_places(list(table.iter("{*}table-row")), "number-rows-repeated"):
             for column, cell in _with_places(list(row), "number-columns-repeated"):
                 if spanned := attribute(cell, "number-rows-spanned"):
