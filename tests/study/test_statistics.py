@@ -10,7 +10,7 @@ from sklearn.linear_model import PoissonRegressor
 from sklearn.metrics import cohen_kappa_score
 
 from metaphor_allennlp.study.coding.sampling import allocation
-from metaphor_allennlp.study.statistics import intervals, trends
+from metaphor_allennlp.study.statistics import intervals, permutation, trends
 from metaphor_allennlp.study.statistics.agreement import cohens_kappa, krippendorffs_alpha
 from metaphor_allennlp.study.statistics.correction import Stratum, corrected
 from metaphor_allennlp.study.statistics.keyness import log_likelihood
@@ -61,6 +61,16 @@ def test_with_texts_of_one_length_p_is_the_exact_tests():
     z, p = compared(counts, [1000] * 8, [1] * 4 + [0] * 4, 5000)
     exact = np.mean([abs(sum(half) - 12.5) >= 7.5 for half in combinations(counts[0], 4)])
     assert z[0] > 0 and p[0] == pytest.approx(exact, abs=0.012)
+
+
+@pytest.mark.parametrize("chosen", [3, 20])
+def test_a_study_too_large_for_dense_arrays_gets_the_same_z(monkeypatch, chosen):
+    generator = np.random.default_rng(0)
+    counts, words = generator.poisson(0.5, (6, 40)) * 1.0, generator.integers(50, 500, 40)
+    members = np.array([generator.choice(40, chosen, False) for _ in range(4)])
+    dense = RateComparison(counts, words).z(members)
+    monkeypatch.setattr(permutation, "_MOST_DENSE_CELLS", 0)
+    assert RateComparison(counts, words).z(members) == pytest.approx(dense)
 
 
 def test_where_the_small_group_is_the_more_varied_z_is_welchs_t():

@@ -37,10 +37,9 @@ class RateComparison:
         edges = np.arange(0, members.size + 1, members.shape[1])
         shape = (len(members), len(self._words))
         flags = sparse.csr_array((np.ones(members.size), members.ravel(), edges), shape)
-        if sparse.issparse(self._sums):
-            sums = (flags @ self._sums).toarray()
-        else:
-            sums = flags.toarray() @ self._sums if shape[1] < 1000 else flags @ self._sums
+        are_many = 8 * members.shape[1] >= shape[1]  # A dense product is then the faster.
+        sums = (flags.toarray() if are_many else flags) @ self._sums
+        sums = sums.toarray() if sparse.issparse(sums) else sums
         size, squared = ((flags @ self._words**power)[:, None] for power in (1, 2))
         other_size, other_squared = self._words.sum() - size, (self._words**2).sum() - squared
         rate, variance = self._side(sums, size, squared)
