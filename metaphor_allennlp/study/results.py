@@ -107,17 +107,26 @@ class Study:
     def _draw_sample(self) -> None:
         """`sampled` are the answered words that make a random sample."""
         draws = {word: decision.draw for word, decision in self.decisions.items()}
-        version_1 = any(map(sampling.is_version_1, draws.values()))
         size, seed = self.settings.sample_size_among(len(self.corpus.groups)), self.settings.seed
-        self.sample = sampling.sample_of(self.model_corpus, size, seed, version_1)
+        if any(map(sampling.is_version_1, draws.values())):
+            changed = self.materials.changed_since_version_1
+            self.sample = sampling.sample_of_version_1(self.model_corpus, size, seed, changed)
+            if changed:
+                warn(
+                    "the sample was drawn from an earlier release's marks, which differ in "
+                    f"{counted(len(changed), 'word')}; the corrected rates hold, and the precision "
+                    "and recall are those of the earlier marks"
+                )
+        else:
+            self.sample = sampling.sample_of(self.model_corpus, size, seed)
         self.sampled = sampling.random_part(self.sample, draws)
 
     def sample_of_version_1(self) -> sampling.Sample:
         """The sample that 0.2 drew, to which labels that its page left in a browser belong."""
         size, seed = self.settings.sample_size, self.settings.seed
-        return sampling.as_version_1_named_it(
-            sampling.sample_of(self.model_corpus, size, seed, True)
-        )
+        changed = self.materials.changed_since_version_1
+        sample = sampling.sample_of_version_1(self.model_corpus, size, seed, changed)
+        return sampling.as_version_1_named_it(sample)
 
     def _compare_groups(self) -> None:
         corpus = self.corpus

@@ -8,6 +8,7 @@ from typing import Any
 
 from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.engines import model_files
+from metaphor_allennlp.study.coding import earlier_marks
 from metaphor_allennlp.study.coding.checked_files import read_checked
 from metaphor_allennlp.study.coding.matching import WordFinder
 from metaphor_allennlp.study.inputs.gathering import gather
@@ -44,6 +45,7 @@ def run_study(
     with claim(place, [*names, *model_files.files_of(settings.model)]) if place else nullcontext():
         marking = Marking(settings, place, device, workers, progress)
         materials = _with_checked_labels(gather(names, settings, place, marking))
+        materials = _with_earlier_marks(materials, [*([place] if place else []), *names])
     return _finished(materials, place)
 
 
@@ -65,6 +67,17 @@ def _with_checked_labels(materials: Materials) -> Materials:
     again = set(map(repr, checked))  # An earlier study, given as the input, may have these too.
     earlier = [label for label in materials.labels if repr(label) not in again]
     return replace(materials, labels=[*earlier, *checked])
+
+
+def _with_earlier_marks(materials: Materials, places: Iterable[PathName]) -> Materials:
+    """Version 1's results may lie in the study's folder, in an input, or beside a checked file."""
+    beside = (Path(name).parent for name in materials.settings.checked)
+    folders = earlier_marks.version_1_folders(Path(p).expanduser() for p in (*places, *beside))
+    if not folders:
+        return materials
+    finder = WordFinder(model_corpus_of(materials)[0])
+    changed = earlier_marks.changed_marks(folders, finder, materials.settings.seed)
+    return replace(materials, changed_since_version_1=changed)
 
 
 def _finished(materials: Materials, folder: Path | None, save: bool = True) -> Study:

@@ -4,7 +4,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from fake_marks import groups, read_csv, write_csv
+from fake_marks import KNOWN, groups, read_csv, write_csv
 from tiny import FIXTURES
 
 import metaphor_allennlp
@@ -38,6 +38,23 @@ def test_labels_from_0_2_give_the_same_corrected_rates(study, source, labels):
     for old in read_csv(f"{labels}-groups.csv"):
         new = groups()[old["group"]]
         assert [new[key] for key in CORRECTED] == [old[key] for key in CORRECTED]
+
+
+@pytest.mark.filterwarnings("ignore::metaphor_allennlp.MetaphorWarning")
+def test_a_sample_from_0_2_gives_its_rates_though_the_model_has_changed(study, monkeypatch):
+    monkeypatch.setitem(KNOWN, "held", (0.9, *KNOWN["held"][1:]))
+    before = [[row[key] for key in CORRECTED] for row in read_csv("checked-sample-groups.csv")]
+    for arguments in (("speeches", "--checked", "checked-sample.csv"), ("out",)):
+        assert "an earlier release's marks" in study(*arguments)
+        assert [[row[key] for key in CORRECTED] for row in groups().values()] == before
+    Path("out/version-1/words.csv").unlink()
+    updated = metaphor_allennlp.update_study("out", save=False).groups
+    assert [str(row["checked_rate"]) for row in updated] == [row[1] for row in before]
+
+    assert "no random sample" in study("speeches", "--checked", "checked-sample.csv")
+    sample = read_csv("out/sample.csv")
+    assert {row["coder"] for row in sample} == {"checked-sample"}
+    assert 0 < sum(row["label"] == "" for row in sample) < len(sample) / 2
 
 
 def test_saved_marks_from_0_2_give_the_same_rates(study, allennlp):

@@ -41,11 +41,21 @@ def is_version_1(draw: str) -> bool:
     return draw.startswith((VERSION_1, _CONTINUED))
 
 
-def sample_of(corpus: Corpus, size: int, seed: int, version_1: bool = False) -> Sample:
+def sample_of(corpus: Corpus, size: int, seed: int) -> Sample:
     """Draw `size` words of each group. The files' names and order have no part in it."""
-    lots = _lots_by_text(corpus, seed) if version_1 else _lots_by_sentence(corpus, seed)
+    return _drawn(corpus, corpus.marked, _lots_by_sentence(corpus, seed), size, _BY_SENTENCE)
+
+
+def sample_of_version_1(corpus: Corpus, size: int, seed: int, changed: list[int]) -> Sample:
+    """Draw as version 1 did. `changed` are the words to which it gave the other mark."""
+    marked = corpus.marked.copy()
+    marked[changed] ^= True
+    return _drawn(corpus, marked, _lots_by_text(corpus, seed), size, _CONTINUED)
+
+
+def _drawn(corpus: Corpus, marked: np.ndarray, lots: np.ndarray, size: int, prefix: str) -> Sample:
     count = 2 * len(corpus.groups)
-    stratum_of_word = np.where(corpus.judged, 2 * corpus.group_of_word + corpus.marked, count)
+    stratum_of_word = np.where(corpus.judged, 2 * corpus.group_of_word + marked, count)
     sizes = np.bincount(stratum_of_word, minlength=count + 1)[:count]
     strata = np.split(np.lexsort((lots, stratum_of_word)), np.cumsum(sizes))[:-1]
     shares = [n for a, b in sizes.reshape(-1, 2).tolist() for n in allocation(a, b, size)]
@@ -54,9 +64,7 @@ def sample_of(corpus: Corpus, size: int, seed: int, version_1: bool = False) -> 
     words = np.concatenate(drawn)[np.argsort(turns, kind="stable")].tolist()
     digests = sorted(hashlib.sha256(lots[stratum].tobytes()).digest() for stratum in strata)
     name = hashlib.sha256(b"".join(digests)).hexdigest()[:8]
-    return Sample(
-        (_CONTINUED if version_1 else _BY_SENTENCE) + name, strata, words, stratum_of_word
-    )
+    return Sample(prefix + name, strata, words, stratum_of_word)
 
 
 def _lots_by_sentence(corpus: Corpus, seed: int) -> np.ndarray:

@@ -24,6 +24,7 @@ class Materials:
     """`labels` are those from checked files and earlier studies, and not the folder's own.
 
     `notices` arose while the inputs were read, and `files` describes those inputs for study.json.
+    `changed_since_version_1` has the words that version 1 of this study marked differently.
     """
 
     settings: Settings
@@ -33,3 +34,4 @@ class Materials:
     labels: list[Label] = field(default_factory=list)
     notices: Notices = field(default_factory=Notices)
     files: dict[str, Any] = field(default_factory=dict)
+    changed_since_version_1: list[int] = field(default_factory=list)

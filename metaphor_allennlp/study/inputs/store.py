@@ -114,6 +114,7 @@ class Store:
             list(map(Label.from_dict, found["labels"])),
             Notices(**found["notices"]),
             found["files"],
+            found.get("changed_since_version_1", []),
         )
 
     def _text(self, listed: dict[str, Any]) -> Text:

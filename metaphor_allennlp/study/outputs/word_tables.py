@@ -10,6 +10,7 @@ from metaphor_allennlp.marks.columns import profile_names
 from metaphor_allennlp.marks.word_table import Table
 from metaphor_allennlp.study.coding.codebook import NONE
 from metaphor_allennlp.study.coding.recoding import COLUMN_OF_CODE
+from metaphor_allennlp.study.coding.sampling import as_version_1_named_it
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.labels import AGREED, EXPRESSION, SOURCE, TARGET, Label
 from metaphor_allennlp.study.statistics import agreement
@@ -132,19 +133,29 @@ def _rows_to_check(corpus: Corpus, words: list[int]) -> Iterator[Row]:
 
 
 def labels_to_carry(study: "Study") -> dict[int, Label]:
-    """The labels from an earlier sample.csv, if the new sample has more words to check."""
+    """The labels from an earlier sample, if the new one has more words to check.
+
+    They are those from sample.csv itself, or else those of the one coder whose sample has since
+    been drawn anew. Other labels are not shown, so that a second coder can work blind.
+    """
     words, by_word = study.sample.words, study.labels.by_word
-    own = {word: by_word[word][_SAMPLE] for word in words if _SAMPLE in by_word.get(word, ())}
+    labels = [label for own in by_word.values() for label in own.values()]
+    current = ("", study.sample.draw, as_version_1_named_it(study.sample).draw)
+    coders = {label.coder for label in labels if label.coder == _SAMPLE}
+    coders = coders or {label.coder for label in labels if label.draw not in current}
+    coder = coders.pop() if len(coders) == 1 else _SAMPLE
+    own = {word: by_word[word][coder] for word in words if coder in by_word.get(word, ())}
     return own if len(own) < len(words) else {}
 
 
 def sample_rows(study: "Study") -> Iterator[Row]:
     """The sample. `label` is empty, but for the words that were checked in an earlier one."""
     words, own = study.sample.words, labels_to_carry(study)
+    coder = next((label.coder for label in own.values()), None)
     for word, row in zip(words, _rows_to_check(study.corpus, words), strict=True):
         row["draw"] = study.sample.draw
         if own:
-            row |= {"label": own[word].label if word in own else None, "coder": _SAMPLE}
+            row |= {"label": own[word].label if word in own else None, "coder": coder}
         yield row | dict.fromkeys(study.materials.codebook.categories)
 
 
