@@ -118,7 +118,7 @@ def _places(texts: Sequence[MarkedDocument]) -> dict[str, np.ndarray]:
     scores = concatenated((text.scores[text.is_word] for text in texts), float)
     return {
         "sentence": concatenated(np.diff(text.sentence_starts, prepend=0) for text in texts),
-        "gap": concatenated(s - np.append(0, e)[:-1] for s, e in zip(starts, ends, strict=True)),
+        "gap": concatenated(s - np.pad(e, (1, 0))[:-1] for s, e in zip(starts, ends, strict=True)),
         "length": concatenated(ends) - concatenated(starts),
         "score": arrays.rounded(scores.tolist(), SCORE_DIGITS),
     }
