@@ -32,7 +32,7 @@ def _stamped(prediction: JsonDict) -> JsonDict:
 
 
 def _as_json(value: Any) -> Any:
-    """AllenNLP's `sanitize`, but a missing value stays None, where that gives the text "None"."""
+    """Convert a model's output to JSON types. AllenNLP's `sanitize` would turn None into text."""
     if isinstance(value, dict):
         return {key: _as_json(each) for key, each in value.items()}
     if isinstance(value, list):

@@ -9,7 +9,7 @@ from typing import Any
 from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.study.coding import earlier_marks
-from metaphor_allennlp.study.coding.checked_files import read_checked
+from metaphor_allennlp.study.coding.checked_files import read_checked, version_1_samples
 from metaphor_allennlp.study.coding.matching import WordFinder
 from metaphor_allennlp.study.inputs.gathering import gather
 from metaphor_allennlp.study.inputs.marking import Marking, Progress
@@ -70,13 +70,16 @@ def _with_checked_labels(materials: Materials) -> Materials:
 
 
 def _with_earlier_marks(materials: Materials, places: Iterable[PathName]) -> Materials:
-    """Version 1's results may lie in the study's folder, in an input, or beside a checked file."""
+    """Add the words that version 1 of this study marked differently, if its results are found.
+
+    They may lie in the study's folder, in an input, or beside a checked file.
+    """
     beside = (Path(name).parent for name in materials.settings.checked)
-    folders = earlier_marks.version_1_folders(Path(p).expanduser() for p in (*places, *beside))
-    if not folders:
+    samples = version_1_samples(Path(p).expanduser() for p in (*places, *beside))
+    if not samples:
         return materials
     finder = WordFinder(model_corpus_of(materials)[0])
-    changed = earlier_marks.changed_marks(folders, finder, materials.settings.seed)
+    changed = earlier_marks.changed_marks(samples, finder, materials.settings.seed)
     return replace(materials, changed_since_version_1=changed)
 
 

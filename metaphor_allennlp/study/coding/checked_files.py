@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -132,7 +132,10 @@ class _CheckedFile:
             yield each, replace(label, codes=own, **self._finder.place(each))
 
     def _takes_codes(self, word: int) -> bool:
-        """Function words and light words do not, or coding "sank into" would count it twice."""
+        """Whether this word of an expression gets the codes of the expression's row.
+
+        Function words and light words do not, or coding "sank into" would count it twice.
+        """
         corpus = self._finder.corpus
         families, family_of = corpus.coded(COLUMN_OF_CODE["source"])
         return bool(corpus.is_content[word]) and families[family_of[word]] != GENERAL_FAMILY
@@ -196,13 +199,21 @@ def _number(row: Mapping[str, Any], name: str) -> int | None:
     return number
 
 
+def version_1_samples(places: Iterable[Path]) -> dict[Path, dict[str, Any]]:
+    """Find the results of version 1 in these folders, or set aside in them.
+
+    Returns, by folder, what its study.json says of its sample.
+    """
+    found = {}
+    for folder in dict.fromkeys(f for place in places for f in (place, place / VERSION_1_FILES)):
+        with suppress(MetaphorError, OSError, LookupError, TypeError, ValueError):
+            record = read_json(folder / "study.json")
+            if (record["format"], record["format_version"]) == ("study", 1):
+                found[folder] = dict(record["sample"])
+    return found
+
+
 def _is_as_written(sample: Path) -> bool:
     """Whether the record of the study that wrote this sample shows that it was never changed."""
-    for folder in (sample.parent, sample.parent / VERSION_1_FILES):
-        with suppress(MetaphorError, OSError, LookupError, TypeError):
-            record = read_json(folder / "study.json")
-            if record["format_version"] == 1 and record["sample"]["sha256"] == file_checksum(
-                sample
-            ):
-                return True
-    return False
+    recorded = version_1_samples([sample.parent]).values()
+    return any(each.get("sha256") == file_checksum(sample) for each in recorded)

@@ -5,45 +5,35 @@ labels give the same corrected rates only with the earlier marks as their strata
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import read_json
 from metaphor_allennlp.study.coding import sampling
-from metaphor_allennlp.study.coding.checked_files import VERSION_1_FILES
 from metaphor_allennlp.study.coding.matching import WordFinder
 from metaphor_allennlp.study.user_tables import read_rows
 
 _NEEDED = ("file", "start", "label")
 
 
-def version_1_folders(places: Iterable[Path]) -> list[Path]:
-    """The folders among these, or set aside in them, that hold the results of version 1."""
-    found = []
-    for folder in dict.fromkeys(f for place in places for f in (place, place / VERSION_1_FILES)):
-        with suppress(MetaphorError, OSError, LookupError, TypeError):
-            record = read_json(folder / "study.json")
-            if (record["format"], record["format_version"]) == ("study", 1):
-                found.append(folder)
-    return found
+def changed_marks(
+    samples: Mapping[Path, Mapping[str, Any]], finder: WordFinder, seed: int
+) -> list[int]:
+    """List the words that version 1 marked differently. `samples` are from `version_1_samples`.
 
-
-def changed_marks(folders: Iterable[Path], finder: WordFinder, seed: int) -> list[int]:
-    """The words whose mark differs from that in the first folder whose sample they give again.
-
-    There are none if the texts or the groups have changed, or the folder's words.csv was edited.
+    A folder's marks are used only if they give its recorded sample again. So the list is empty if
+    the texts or the groups have changed, or if its words.csv was edited.
     """
     corpus = finder.corpus
-    for folder in folders:
+    for folder, recorded in samples.items():
         with suppress(MetaphorError, OSError, LookupError, TypeError, ValueError):
-            draw = read_json(folder / "study.json")["sample"]["draw"]
             changed = np.flatnonzero(_marks_in(folder / "words.csv", finder) != corpus.marked)
             sample = sampling.sample_of_version_1(corpus, 0, seed, changed.tolist())
-            if sampling.as_version_1_named_it(sample).draw == draw:
+            if sampling.as_version_1_named_it(sample).draw == recorded["draw"]:
                 return changed.tolist()
     return []
 
