@@ -50,6 +50,7 @@ bench: install
 
 results: install
 	$(BIN)/allennlp reproduce --update docs/results.md
+	$(BIN)/allennlp reproduce --update docs/model-scores.md
 
 # Rebuilds the shipped table from the files that docs/data.md lists.
 visibility: install

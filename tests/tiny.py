@@ -108,8 +108,7 @@ def shrunk(config, encoder):
         if node.get("type") == "contrast_tagger":
             node.pop("pretrained_file", None)
             node.pop("teacher", None)
-        if node.get("type") == "contrast_classifier":
-            node.pop("pretrained_file", None)
+        node.pop("guide", None)
         if node.get("description"):
             node["description"] |= {"layer": 1, "pretrained_file": str(FIXTURES / "norms.csv")}
         node.pop("fit", None)

@@ -81,8 +81,8 @@ CORPORA = {
         "Steen et al. 2010; split by Leong et al. 2018 and Gao et al. 2018; Choi et al. 2021",
         _VUA_TERMS,
         {
-            part: f"melbert/VUA18/{part.removesuffix('-clean')}.tsv.gz"
-            for part in ("train", "dev", "test", "dev-clean")
+            part: f"melbert/VUA18/{part.partition('-')[0]}.tsv.gz"
+            for part in ("train", "dev", "test", "dev-clean", "dev-sample")
         },
         ("vua_seq/VUA_seq_formatted_test.csv", VUA_HEADER),
     ),

@@ -26,6 +26,7 @@ from metaphor_allennlp.text.table import open_table
 FOLDED = ("mohx", "trofi", "sample")
 TEST_FOLDS = "test-folds"
 _FIGURATIVE_PARTS = ("train", "dev")
+_HELD_OUT_PARTS = ("dev", "dev-clean", "dev-sample", "test", "test-verbs")
 
 # Labelled literal throughout, but in effect never annotated.
 _UNANNOTATED = {f"b1g-fragment02 {number}" for number in range(766, 1401)}
@@ -62,7 +63,7 @@ def read_sentences(data: str | Path) -> list[Sentence]:
 def training_part(data: str) -> str | None:
     """The name of the training data that goes with a named dev or test set."""
     stem, _, part = (_name(data) or "").rpartition("/")
-    return f"{stem}/train" if part in ("dev", "dev-clean", "test", "test-verbs") else None
+    return f"{stem}/train" if part in _HELD_OUT_PARTS else None
 
 
 def listed_ids(data: str) -> list[str] | None:
@@ -114,6 +115,8 @@ def _read_named(corpus: str, part: str) -> list[Sentence]:
         rows = [row for split in splits[part] for row in _read_named("vua18", split)]
         rows = vuamc.with_types(rows, map(store.fetch, VUAMC))
         return vuamc.telling_rows(rows) if part == "train" else rows
+    if part == "dev-sample":
+        return _read_named(corpus, "dev-clean")[::10]
     if part == "dev-clean":
         return [row for row in _read_named(corpus, "dev") if row.id not in _UNANNOTATED]
     if VUA_HEADER in entry.also_needs and store.find(entry.parts[part]) is None:

@@ -1,6 +1,6 @@
 """MelBERT and EmbodiedBERT: one encoder pass for each target word."""
 
-from typing import Any
+from typing import Any, Self
 
 import torch
 from allennlp.common import Lazy
@@ -12,14 +12,15 @@ from allennlp.modules import TextFieldEmbedder
 from metaphor_allennlp import hub
 from metaphor_allennlp.common.errors import MetaphorError
 from metaphor_allennlp.data.indexers import word_pieces
-from metaphor_allennlp.engines import model_files
 from metaphor_allennlp.lexicons.norms import by_dimension
 from metaphor_allennlp.models.base import Classifier, Metadata
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.contrasts import ContrastHead
+from metaphor_allennlp.modules.sampled_gradients import sample_weight_gradients
 from metaphor_allennlp.modules.tuned_encoder import TunedEncoder
 
 _OTHER, _TARGET, _LOCAL, _POS = range(4)
+_WORDS_REMEMBERED = 20_000
 
 
 @Model.register("contrast_classifier")
@@ -28,11 +29,11 @@ class ContrastClassifier(Classifier):
 
     With `shared_encoder`, one encoder does both. Takes the `word_pieces` indexer, named `pieces`.
 
-    `pretrained_file` is the run folder of a sequence tagger with the same head. The sentence
-    encoder and the head start from its weights, and the marks from nothing.
-
     `word_features` embeds the other indexers, and a linear map of that is added to the target's
     basic meaning.
+
+    A `gradient_share` below 1 makes training faster: the sentence encoder then estimates its
+    weights' gradients from that share of the word pieces.
     """
 
     def __init__(
@@ -41,12 +42,13 @@ class ContrastClassifier(Classifier):
         encoder: Lazy[TunedEncoder],
         head: Lazy[ContrastHead],
         shared_encoder: bool = False,
-        pretrained_file: str | None = None,
         word_features: TextFieldEmbedder | None = None,
+        gradient_share: float = 1.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.sentence_encoder = encoder.construct()
+        sample_weight_gradients(self.sentence_encoder, gradient_share)
         width = self.sentence_encoder.get_output_dim()
         self.head = head.construct(input_dim=width)
         separate = self.head.uses_basic_meaning and not shared_encoder
@@ -58,23 +60,12 @@ class ContrastClassifier(Classifier):
             if not self.head.uses_basic_meaning:
                 raise ConfigurationError("word_features need a contrast with the basic meaning")
             self.feature_map = torch.nn.Linear(word_features.get_output_dim(), width, bias=False)
-        if pretrained_file is not None:
-            self._start_from(pretrained_file)
+        self._basic_vectors: dict[tuple[int, ...], torch.Tensor] = {}
+        self.register_load_state_dict_post_hook(_forget_basic_vectors)
 
-    def _start_from(self, run: str) -> None:
-        if (weights := model_files.loose_weights(run)) is None:
-            raise ConfigurationError(f"{run}: is not a run folder; train the sequence tagger first")
-        state = torch.load(weights, "cpu", weights_only=True)
-        fitting = {
-            name.replace("encoder.", "sentence_encoder.", 1): tensor
-            for name, tensor in state.items()
-            if name.startswith(("encoder.", "head."))
-        }
-        own = self.state_dict()
-        if not fitting or any(k not in own or own[k].shape != t.shape for k, t in fitting.items()):
-            raise ConfigurationError(f"the weights of {run} do not fit this model")
-        self.load_state_dict(fitting, strict=False)
-        torch.nn.init.zeros_(self.marks.weight)
+    def train(self, mode: bool = True) -> Self:
+        _forget_basic_vectors(self)
+        return super().train(mode)
 
     def forward(
         self,
@@ -140,14 +131,22 @@ class ContrastClassifier(Classifier):
         )
 
     def _basic(self, words: list[tuple[int, ...]]) -> torch.Tensor:
+        """Encode each word alone. Outside training, a word's vector is kept for later batches."""
         if not self.head.uses_basic_meaning:
             return self.marks.weight.new_zeros(len(words), self.marks.embedding_dim)
-        distinct = list(dict.fromkeys(words))
-        vectors, _ = (self.word_encoder or self.sentence_encoder)([list(w) for w in distinct])
-        means = dict(zip(distinct, (each.mean(0) for each in vectors), strict=True))
-        return torch.stack([means[word] for word in words])
+        if len(self._basic_vectors) > _WORDS_REMEMBERED:
+            _forget_basic_vectors(self)
+        known = {} if self.training or torch.is_grad_enabled() else self._basic_vectors
+        if new := [word for word in dict.fromkeys(words) if word not in known]:
+            vectors, _ = (self.word_encoder or self.sentence_encoder)(list(map(list, new)))
+            known |= zip(new, (each.mean(0) for each in vectors), strict=True)
+        return torch.stack([known[word].to(self.marks.weight.device) for word in words])
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
         explained = self.head.explain(output_dict["contextual_vector"], output_dict["basic_vector"])
         named = {key: by_dimension(values.tolist()) for key, values in explained.items()}
         return super().make_output_human_readable(output_dict) | named
+
+
+def _forget_basic_vectors(model: ContrastClassifier, *_: Any) -> None:
+    model._basic_vectors = {}

@@ -25,8 +25,7 @@ class Run:
     `folds` holds the options of a cross-validation, and `minutes` is the cost of one seed.
     `probes` are sentences, each with a `target`, for which the whole prediction is kept.
     `carry` maps more data to score to the data whose marks it takes. `threshold_on` is the dev data
-    on which the decision threshold is chosen; without it, the model keeps its own. `starts_from`
-    has the `name` and the `config` of a run whose folder is the model's `pretrained_file`.
+    on which the decision threshold is chosen; without it, the model keeps its own.
 
     `heads` maps data to the head that judges it, if that is not the model's own score, and
     `baselines` maps it to the training data of its majority baseline. `values` maps each value to
@@ -44,7 +43,6 @@ class Run:
     probes: list[dict[str, str]] = field(default_factory=list)
     carry: dict[str, str] = field(default_factory=dict)
     threshold_on: str | None = None
-    starts_from: dict[str, Any] | None = None
     heads: dict[str, str] = field(default_factory=dict)
     baselines: dict[str, str] = field(default_factory=dict)
     values: dict[str, str] = field(default_factory=dict)
@@ -53,8 +51,7 @@ class Run:
     def recipe(self) -> dict[str, Any]:
         """What decides the model, the seed aside."""
         if self.model is None:
-            both = [self.starts_from["config"], self.config] if self.starts_from else self.config
-            return {"config_sha256": _config_digest(both), "folds": self.folds}
+            return {"config_sha256": _config_digest(self.config), "folds": self.folds}
         digest = packed.checksum if model_files.is_packed(self.model) else model_files.digest
         return {"model": self.model, "sha256": digest(self.model)}
 

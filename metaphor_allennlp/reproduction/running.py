@@ -1,6 +1,5 @@
 """Trains and scores one seed of a run."""
 
-import os
 import platform
 from itertools import islice
 from pathlib import Path
@@ -65,12 +64,7 @@ def _predicted(
         return configs.seeded(config, seed) | on_gpu
 
     if run.config is not None:
-        config = placed(run.config)
-        if run.starts_from:
-            first = workspace / f"{run.starts_from['name']}-seed{seed}"
-            runs.train_or_resume(placed(run.starts_from["config"]), first)
-            config["model"] = config["model"] | {"pretrained_file": os.path.relpath(first)}
-        result["metrics"] = _train(config, run.folds, folder)
+        result["metrics"] = _train(placed(run.config), run.folds, folder)
 
     result["scores"] = kept.get("scores", {})
     gold = {data: read_words(data) for data in run.score_on if data not in result["scores"]}

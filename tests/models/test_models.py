@@ -1,3 +1,4 @@
+import copy
 import json
 import math
 from pathlib import Path
@@ -5,7 +6,6 @@ from pathlib import Path
 import pytest
 import tiny
 import torch
-from allennlp.common.checks import ConfigurationError
 from allennlp.common.testing import ModelTestCase
 from allennlp.data import Batch, Vocabulary
 from allennlp.predictors import Predictor
@@ -19,6 +19,7 @@ from metaphor_allennlp.data.samplers import BucketByPieces, MaxPieces
 from metaphor_allennlp.engines import packed
 from metaphor_allennlp.experiments import configs, runs
 from metaphor_allennlp.lexicons.norms import DIMENSIONS
+from metaphor_allennlp.packing.archives import write_archive
 
 DETECTORS = ["bilstm_ve", "classifier_ve", "crf_ve", "embodiedbert", "embodiedbert_tagger"]
 PLAIN_LOADER = {"data_loader": {"batch_size": 12}}
@@ -226,16 +227,31 @@ def test_a_student_learns_its_teachers_scores_and_not_the_labels(allennlp, rober
     assert min(taught[:-1]) > 0.8 and learned == pytest.approx(taught, abs=0.1)
 
 
-def test_the_per_target_classifier_starts_where_a_sequence_tagger_ended(roberta, tmp_path):
-    head = tiny.config("embodiedbert", roberta)["model"]["head"]
-    changes = {"trainer.optimizer.lr": 0.01, "model.head": head}
-    runs.train(tiny.config("embodiedbert_tagger", roberta, **changes), tmp_path)
+def test_remembered_basic_meanings_follow_the_weights(roberta):
+    predictor = tiny.predictor("embodiedbert", roberta)
+    model, passes = predictor._model, []
+    model.word_encoder.register_forward_hook(lambda *_: passes.append(1))
+
+    def basic():
+        return predictor.predict_json({"words": ["anger", "boiled"], "target_index": 1})["basic"]
+
+    first, state = basic(), copy.deepcopy(model.state_dict())
+    assert basic() == first and len(passes) == 1
+    model.train()
+    model.word_encoder.transformer.get_input_embeddings().weight.data.normal_()
+    model.eval()
+    assert basic() != first
+    model.load_state_dict(state)
+    assert basic() == first
+
+
+def test_a_per_target_classifier_that_0_2_started_from_a_tagger_still_opens(roberta, tmp_path):
+    runs.train(tiny.config("embodiedbert", roberta), tmp_path)
     request = {"words": ["her", "anger", "boiled"], "target_index": 2}
-    started, fresh = (
-        tiny.predictor("embodiedbert", roberta, **changes).predict_json(request)["score"]
-        for changes in ({"model.pretrained_file": str(tmp_path)}, {})
-    )
-    expected = Predictor.from_path(tmp_path).predict_json(request)["scores"][2]
-    assert started == pytest.approx(expected, abs=1e-3) != fresh
-    with pytest.raises(ConfigurationError, match="do not fit"):
-        tiny.predictor("melbert", roberta, **{"model.pretrained_file": str(tmp_path)})
+    expected = Predictor.from_path(tmp_path).predict_json(request)
+    config = json.loads((tmp_path / "config.json").read_text())
+    config["model"]["pretrained_file"] = "runs/embodiedbert_start"
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    write_archive(tmp_path)
+    for stored in (tmp_path, tmp_path / "model.tar.gz"):
+        assert Predictor.from_path(stored).predict_json(request) == expected

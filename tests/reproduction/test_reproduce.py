@@ -95,11 +95,12 @@ def test_the_list_has_every_table_and_mistakes_are_named(allennlp):
     assert "not among the runs" in allennlp("reproduce", "shipped", "--only", "huge")[2]
 
 
-def test_the_results_page_is_what_the_stored_results_give(allennlp, real):
+@pytest.mark.parametrize("page", ["results.md", "model-scores.md"])
+def test_a_page_of_results_is_what_the_stored_results_give(allennlp, real, page):
     real("vua_seq/VUA_seq_formatted_test.csv")
-    shutil.copy(ROOT / "docs" / "results.md", "results.md")
-    assert allennlp("reproduce", "--results", ROOT / "results", "--update", "results.md")[0] == 0
-    assert Path("results.md").read_text() == (ROOT / "docs" / "results.md").read_text()
+    shutil.copy(ROOT / "docs" / page, page)
+    assert allennlp("reproduce", "--results", ROOT / "results", "--update", page)[0] == 0
+    assert Path(page).read_text() == (ROOT / "docs" / page).read_text()
 
 
 def test_a_run_that_asks_for_more_data_is_scored_again(allennlp, table):

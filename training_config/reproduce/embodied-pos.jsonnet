@@ -5,9 +5,7 @@ t.table('EmbodiedBERT: VUA-18 by part of speech', [t.scores(
   [
     t.published('MelBERT', ['65.6', '72.6', '67.5', '75.2']),
     t.published('EmbodiedBERT', ['68.7', '72.7', '70.6', '76.1']),
-    t.ours('EmbodiedBERT, trained as published', 'embodiedbert'),
-    t.ours('EmbodiedBERT, a ninth of the steps', 'embodiedbert_third'),
-    t.ours('EmbodiedBERT, 300 steps from a trained tagger', 'embodiedbert_short'),
+    t.ours('EmbodiedBERT, sampled', 'embodiedbert_sampled'),
     t.ours('sequence tagger', 'tagger'),
     t.ours('`base`', 'base'),
     t.ours('`large`', 'large'),

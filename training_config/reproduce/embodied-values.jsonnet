@@ -6,7 +6,7 @@ t.table("EmbodiedBERT: its values in context against people's", [t.scores(
     { name: 'Uses with a value outside 0 to 5', path: ['values', 'contextual', 'outside'] },
   ],
   [
-    t.baseline("the word's Lancaster norm", 'embodiedbert_short', ['baseline']),
-    t.ours('EmbodiedBERT, 300 steps from a trained tagger', 'embodiedbert_short'),
+    t.baseline("the word's Lancaster norm", 'embodiedbert_sampled', ['baseline']),
+    t.ours('EmbodiedBERT, sampled', 'embodiedbert_sampled'),
   ],
 )])

@@ -5,9 +5,7 @@ t.table('EmbodiedBERT: trained on VUA, scored on TroFi and MOH-X', [t.scores(
   [
     t.published('MelBERT', ['61.9', '78.2']),
     t.published('EmbodiedBERT', ['62.4', '78.6']),
-    t.ours('EmbodiedBERT, trained as published', 'embodiedbert'),
-    t.ours('EmbodiedBERT, a ninth of the steps', 'embodiedbert_third'),
-    t.ours('EmbodiedBERT, 300 steps from a trained tagger', 'embodiedbert_short'),
+    t.ours('EmbodiedBERT, sampled', 'embodiedbert_sampled'),
     t.ours("sequence tagger, with MelBERT's contrast", 'tagger_mip'),
     t.ours('sequence tagger', 'tagger'),
   ],

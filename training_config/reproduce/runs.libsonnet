@@ -70,12 +70,6 @@ local not_vua = std.objectFields(by_head) + ['lcc-es/dev', 'lcc-ru/dev'];
 local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test'], std.range(13, 17));
 local sgnn = import '../sgnn.jsonnet';
 local tuned = import '../bilstm_ve_vua_tuned.jsonnet';
-local third = (import '../embodiedbert.jsonnet') {
-  data:: 'vua18',
-  epochs:: 1,
-  data_loader+: { batches_per_epoch: 778 },  // Of 2,333, in random order.
-  validation_data_path: null,
-};
 local per_target(config, minutes, seeds) = trained(config, minutes, as_published, seeds) {
   threshold_on: config.validation_data_path,
 };
@@ -127,21 +121,8 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   melbert_verbs: on_verbs(import '../melbert.jsonnet'),
   embodiedbert: per_target(whole, 360, three) { probes: hazy, values: in_context },
   melbert: per_target(whole + melbert, 360, three),
-  embodiedbert_sampled: per_target(sampled, 100, [13]),
-  melbert_sampled: per_target(sampled + melbert, 100, [13]),
-  embodiedbert_start: trained(import '../embodiedbert_start.jsonnet', 15, as_published),
-  embodiedbert_short: trained(import '../embodiedbert_short.jsonnet', 35, as_published) {
-    starts_from: { name: 'embodiedbert_start', config: $.embodiedbert_start.config },
-    probes: hazy,
-    values: in_context,
-  },
-  embodiedbert_third: trained(third, 50, ['vua18/test', 'mohx', 'trofi']),
-  // Its control: the sequence tagger, with the same settings and steps, and about 50 words a batch.
-  tagger_third: trained(third {
-    reader:: tagger.reader,
-    data_loader+: { batch_sampler: { type: 'max_pieces', max_tokens: 72 } },
-    model+: { type: tagger.model.type, basic_meaning: tagger.model.basic_meaning },
-  }, 10, ['vua18/test']),
+  embodiedbert_sampled: per_target(sampled, 60, [13]) { probes: hazy, values: in_context },
+  melbert_sampled: per_target(sampled + melbert, 60, [13]),
 
   rnn_hg: on_mohx(import '../rnn_hg.jsonnet', [13]),
   rnn_mhca: on_mohx(import '../rnn_mhca.jsonnet', [13]),

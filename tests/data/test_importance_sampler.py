@@ -1,4 +1,4 @@
-"""Importance sampling of literal targets."""
+"""Importance sampling of targets."""
 
 import random
 
@@ -8,8 +8,8 @@ import torch
 from allennlp.data import Batch, Vocabulary
 
 from metaphor_allennlp.compat import scoped
+from metaphor_allennlp.data.importance_sampler import ImportanceSampled
 from metaphor_allennlp.data.readers import TargetReader
-from metaphor_allennlp.data.samplers import SampledLiterals
 from metaphor_allennlp.models.base import Classifier
 
 WORDS = ["the"] * 60 + ["cut"] * 20 + ["kettle"] * 15 + ["grasp"] * 5
@@ -27,7 +27,7 @@ def instances():
 
 
 def test_the_expected_gradient_is_that_of_the_whole_data(instances):
-    sampler, model = SampledLiterals(0.3, 0.1, batch_size=10), Classifier(Vocabulary())
+    sampler, model = ImportanceSampled(0.3, 0.1, batch_size=10), Classifier(Vocabulary())
     groups = torch.tensor([2 * sorted(set(WORDS)).index(word) for word in WORDS])
     groups += torch.tensor(LABELS)
     logits = torch.linspace(-1, 1, 8, requires_grad=True)  # One for each word and label.
@@ -46,15 +46,27 @@ def test_the_expected_gradient_is_that_of_the_whole_data(instances):
             batches = list(sampler.get_batch_indices(instances))
             drawn = [index for batch in batches for index in batch]
             assert len(batches) == sampler.get_num_batches(instances) == 3
-            assert len(set(drawn)) == 30 and sum(LABELS[index] for index in drawn) == sum(LABELS)
+            assert len(set(drawn)) == 30
             weighted += [gradient(batch, True) for batch in batches]
             unweighted.append(gradient(drawn, False))
     errors = [(torch.stack(each).mean(0) - whole).norm() for each in (weighted, unweighted)]
     assert errors[0] < 0.1 * whole.norm() and errors[1] > 0.5 * whole.norm()
 
 
+def test_targets_that_the_guide_gets_wrong_are_drawn_more_often():
+    sentences = ["He attacked my argument .", "He attacked the soldier .", "We sat in the garden ."]
+    reader = TargetReader()
+    instances = [reader.text_to_instance(each.split(), 1, 0) for each in sentences * 10]
+    plain, guided = (
+        ImportanceSampled(0.3, guide=guide, batch_size=10)._rates(instances)
+        for guide in (None, "mini")
+    )
+    assert plain[0] == plain[1] and guided[0] > 1.5 * guided[1]
+    assert plain.sum() == pytest.approx(9) and guided.sum() == pytest.approx(9)
+
+
 def test_a_resumed_run_draws_the_same_targets(allennlp, bert, tmp_path, monkeypatch):
-    changes = {"data_loader.batch_sampler": {"type": "sampled_literals", "share": 0.7}}
+    changes = {"data_loader.batch_sampler": {"type": "importance_sampled", "share": 0.7}}
     changes["data_loader.batch_sampler"]["batch_size"] = 3
     changes |= {"trainer.num_epochs": 2, "trainer.checkpointer": {"save_every_num_batches": 1}}
     config = tiny.write_config(tmp_path, "embodiedbert_vua18_sampled", bert, **changes)
