@@ -84,7 +84,7 @@ class ContrastClassifier(Classifier):
 
         flat_marks = torch.tensor([mark for row in marks for mark in row]).to(target_index.device)
         added = self.marks(flat_marks).split([len(row) for row in marks])
-        vectors, wholes = self.sentence_encoder(list(ids), list(added))
+        vectors, wholes = self.sentence_encoder(list(ids), list(added), read=list(targets))
         sentence = torch.stack([whole[0] for whole in wholes])
         contextual = torch.stack([v[t].mean(0) for v, t in zip(vectors, targets, strict=True)])
         basic = self._basic([tuple(row[t]) for row, t in zip(ids, targets, strict=True)])
@@ -138,7 +138,8 @@ class ContrastClassifier(Classifier):
             _forget_basic_vectors(self)
         known = {} if self.training or torch.is_grad_enabled() else self._basic_vectors
         if new := [word for word in dict.fromkeys(words) if word not in known]:
-            vectors, _ = (self.word_encoder or self.sentence_encoder)(list(map(list, new)))
+            encoder = self.word_encoder or self.sentence_encoder
+            vectors, _ = encoder(list(map(list, new)), read=[slice(0, len(w)) for w in new])
             known |= zip(new, (each.mean(0) for each in vectors), strict=True)
         return torch.stack([known[word].to(self.marks.weight.device) for word in words])
 

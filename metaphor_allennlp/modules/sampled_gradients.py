@@ -8,9 +8,11 @@ from typing import Any
 import torch
 from allennlp.common.checks import ConfigurationError
 
+_FEWEST_ROWS = 256  # Drawing fewer would add much noise, and save little time.
+
 
 def sample_weight_gradients(module: torch.nn.Module, share: float) -> None:
-    """Make each linear layer estimate its weight's gradient from at most a `share` of the pieces.
+    """Make each linear layer estimate its weight's gradient from about a `share` of the pieces.
 
     A piece is drawn in proportion to the norm of its gradient and weighted by the inverse of that
     chance, so the expected gradient stays the same. The gradient passed to the layer below is
@@ -48,7 +50,7 @@ class _WeightGradient(torch.autograd.Function):
     def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
         rows, inputs = gradient.flatten(0, -2), ctx.saved_tensors[0].flatten(0, -2)
         norms = rows.norm(dim=1).float()
-        chances = (ctx.share * norms / norms.mean()).clamp(max=1)
+        chances = (max(ctx.share * len(rows), _FEWEST_ROWS) * norms / norms.sum()).clamp(max=1)
         drawn = (torch.rand_like(chances) < chances).nonzero().squeeze(1)
         weighted = rows.index_select(0, drawn).div_(chances[drawn].unsqueeze(1))
         return gradient, None, weighted.T @ inputs.index_select(0, drawn).to(rows.dtype), None

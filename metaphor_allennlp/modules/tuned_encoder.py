@@ -1,5 +1,6 @@
 """A pretrained encoder that trains, whole or through low-rank adapters."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
@@ -9,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 from metaphor_allennlp import hub
 from metaphor_allennlp.engines.pieces import Spans, window_size
 from metaphor_allennlp.modules import pieces
+from metaphor_allennlp.modules.needed_pieces import computing_only
 
 _PIECES_PER_PASS = 2048
 _PIECES_PER_PASS_IN_USE = 512  # Smaller passes hold less padding.
@@ -71,11 +73,13 @@ class TunedEncoder(torch.nn.Module, FromParams):
         sentences: list[list[int]],
         added: list[torch.Tensor] | None = None,
         also_layer: int | None = None,
+        read: list[slice] | None = None,
     ) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
         """Encode piece ids, adding any (pieces, dim) `added` vectors to their embeddings.
 
         Returns two (pieces, dim) tensors a sentence: each piece's vector, and its sentence's.
         With `also_layer`, each is twice as wide, and ends with the vector at that layer.
+        `read` saves time: only that slice of each sentence's own vectors is then right.
         """
         tokenizer = hub.load_tokenizer(self.model_name)
 
@@ -86,7 +90,8 @@ class TunedEncoder(torch.nn.Module, FromParams):
                 extra = pad_sequence([added[row][span] for row, span in spans], batch_first=True)
                 embedded = self.transformer.get_input_embeddings()(inputs.pop("input_ids"))
                 inputs["inputs_embeds"] = embedded + torch.nn.functional.pad(extra, (0, 0, 1, 1))
-            output = self.transformer(**inputs, output_hidden_states=also_layer is not None)
+            with self._only(read, spans, inputs["attention_mask"]):
+                output = self.transformer(**inputs, output_hidden_states=also_layer is not None)
             if also_layer is None:
                 return output.last_hidden_state.float()
             return torch.cat(
@@ -98,6 +103,18 @@ class TunedEncoder(torch.nn.Module, FromParams):
         with self.autocast():
             device = self.transformer.device
             return pieces.encode_in_windows(sentences, encode, self.window, budget, device)
+
+    def _only(
+        self, read: list[slice] | None, spans: Spans, real: torch.Tensor
+    ) -> AbstractContextManager[None]:
+        if read is None:
+            return nullcontext()
+        # A window's first piece is the special one, which stands for the sentence.
+        ends = [[read[row].start - span.start, read[row].stop - span.start] for row, span in spans]
+        first, stop = real.new_tensor(ends).split(1, dim=1)
+        places = torch.arange(real.size(1), device=real.device) - 1
+        wanted = (places < 0) | ((first <= places) & (places < stop))
+        return computing_only(self.transformer, real, wanted)
 
 
 def _add_adapters(transformer: Any, rank: int) -> list[Any]:

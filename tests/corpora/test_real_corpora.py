@@ -50,6 +50,12 @@ def test_counts(real, name, targets, metaphors):
     assert (len(labels), sum(labels)) == (targets, metaphors)
 
 
+def test_the_dev_sample_is_a_tenth_of_the_annotated_dev_targets(real):
+    real("melbert/VUA18/dev.tsv.gz")
+    sample = read_sentences("vua18-melbert/dev-sample")
+    assert len(sample) == 3079 and set(sample) < set(read_sentences("vua18-melbert/dev-clean"))
+
+
 def test_both_readers_score_the_same_words(real):
     path = real("trofi/TroFi_formatted_all3737.csv")
     assert sum(int(i["annotated"].tensor.sum()) for i in SequenceReader().read(path)) == 3737

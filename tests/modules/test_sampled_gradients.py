@@ -9,7 +9,8 @@ from metaphor_allennlp.modules.sampled_gradients import sample_weight_gradients
 
 
 @pytest.fixture
-def layers():
+def layers(monkeypatch):
+    monkeypatch.setattr("metaphor_allennlp.modules.sampled_gradients._FEWEST_ROWS", 1)
     torch.manual_seed(0)
     exact = torch.nn.Sequential(torch.nn.Linear(6, 8), torch.nn.Tanh(), torch.nn.Linear(8, 3))
     sampled = copy.deepcopy(exact)
