@@ -34,9 +34,7 @@ def complete(results: Results, workspace: Path, job: tuple[Run, int], gpu: int =
     run, seed = job
     result = results.stored(run, seed)
     if result is None or not run.is_predicted_in(result):
-        # A stored model's earlier scores still hold. One that is trained again may differ.
-        kept = result if result and run.model else {}
-        result = _predicted(results, workspace, run, seed, kept, gpu)
+        result = _predicted(results, workspace, run, seed, result or {}, gpu)
     for data, source in run.carry.items():
         words, marked = read_words(data), read_words(source)
         marks = predictions.read_labels(results.labels_path(run, seed, source), marked)
@@ -65,6 +63,8 @@ def _predicted(
 
     if run.config is not None:
         result["metrics"] = _train(placed(run.config), run.folds, folder)
+        if kept.get("metrics") != result["metrics"]:  # It was trained again, so it may differ.
+            kept = {}
 
     result["scores"] = kept.get("scores", {})
     gold = {data: read_words(data) for data in run.score_on if data not in result["scores"]}
@@ -73,7 +73,9 @@ def _predicted(
         archive = archives.load(run.model or folder, cuda_index=gpu)
         result["probes"] = _probed(archive, run.probes)
         if run.threshold_on:
-            result["threshold"] = _best_threshold(archive, run.threshold_on)
+            result["threshold"] = kept.get("threshold") or _best_threshold(
+                archive, run.threshold_on
+            )
         heads, engine = run.heads, None
         if run.model and gpu < 0 and model_files.is_packed(run.model):
             engine = store.packed_engine(run.model)

@@ -103,14 +103,22 @@ def test_a_page_of_results_is_what_the_stored_results_give(allennlp, real, page)
     assert Path(page).read_text() == (ROOT / "docs" / page).read_text()
 
 
-def test_a_run_that_asks_for_more_data_is_scored_again(allennlp, table):
+@pytest.mark.parametrize("folder_is_kept", [True, False])
+def test_earlier_scores_hold_unless_the_model_is_trained_again(
+    allennlp, table, monkeypatch, folder_is_kept
+):
     assert allennlp("reproduce", table, "--only", "b")[0] == 0
     assert "config" not in read_json(Path("results/b/seed13.json"))
     runs = read_json(Path("runs.json"))
     runs["b"]["score_on"].append("sample/test")
     Path("runs.json").write_text(json.dumps(runs))
+    if not folder_is_kept:
+        shutil.rmtree("runs")
+    read = []
+    monkeypatch.setattr(running, "read_words", lambda data: read.append(data) or read_words(data))
     assert "To run: 1," in allennlp("reproduce", table, "--only", "b")[1]
     assert list(read_json(Path("results/b/seed13.json"))["scores"]) == [DATA, "sample/test"]
+    assert (DATA in read) != folder_is_kept
 
 
 def test_a_run_that_is_still_going_keeps_its_folder(allennlp, table):
