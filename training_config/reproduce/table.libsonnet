@@ -14,6 +14,9 @@ local named(node) =
     runs: { [name]: catalogue[name] for name in std.set(named(parts)) },
   },
 
+  // For a table that shows no score on VUA's test set, which takes a per-target classifier 45 minutes.
+  without_vua:: runs { embodiedbert_sampled+: { score_on: ['mohx', 'trofi'], carry: {} } },
+
   scores(columns, rows):: { type: 'scores', columns: columns, rows: rows },
   ours(name, run):: { name: name, run: run },
   baseline(name, run, within):: { name: name, run: run, within: within },
