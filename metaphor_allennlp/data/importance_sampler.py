@@ -23,7 +23,9 @@ from metaphor_allennlp.text.normalising import lookup_key
 _Words = tuple[str, ...]
 
 _BLOCK = 512  # Sentences that the guide scores together.
-_GUIDE_SHARE = 0.75  # Early in training a model errs as the word counts do, and later as the guide.
+# The guide's part in how hard a target is. The rest comes from its word's usual label, which
+# better predicts the model's errors early in training.
+_GUIDE_SHARE = 0.75
 _FIXED_COST = 7  # In words: the special pieces, the POS and the word encoder's pass.
 
 
