@@ -1,3 +1,3 @@
 local t = import 'table.libsonnet';
 
-t.table('EmbodiedBERT: the basic and contextual values of "hazy"', [{ type: 'senses', run: 'embodiedbert_sampled' }], t.without_vua)
+t.table('EmbodiedBERT: the basic and contextual values of "hazy"', [{ type: 'senses', run: 'embodiedbert_sampled' }])

@@ -9,4 +9,4 @@ t.table("EmbodiedBERT: its values in context against people's", [t.scores(
     t.baseline("the word's Lancaster norm", 'embodiedbert_sampled', ['baseline']),
     t.ours('EmbodiedBERT, sampled', 'embodiedbert_sampled'),
   ],
-)], t.without_vua)
+)])

@@ -9,4 +9,4 @@ t.table('EmbodiedBERT: trained on VUA, scored on TroFi and MOH-X', [t.scores(
     t.ours("sequence tagger, with MelBERT's contrast", 'tagger_mip'),
     t.ours('sequence tagger', 'tagger'),
   ],
-)], t.without_vua)
+)])

@@ -14,9 +14,6 @@ local named(node) =
     runs: { [name]: catalogue[name] for name in std.set(named(parts)) },
   },
 
-  // For a table that shows no score on VUA's test set, the slowest set for a per-target classifier.
-  without_vua:: runs { embodiedbert_sampled+: { score_on: ['mohx', 'trofi'], carry: {} } },
-
   scores(columns, rows):: { type: 'scores', columns: columns, rows: rows },
   ours(name, run):: { name: name, run: run },
   baseline(name, run, within):: { name: name, run: run, within: within },
