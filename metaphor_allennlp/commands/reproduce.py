@@ -13,6 +13,7 @@ from metaphor_allennlp.reproduction.results import PUBLISHED, Results, Run
 from metaphor_allennlp.text.decoding import read_text
 
 _DEFAULT = Path("results")
+_MACHINE = "two cores with bfloat16"  # What a run's `minutes` are estimated for.
 
 
 def main(arguments: list[str]) -> None:
@@ -47,7 +48,7 @@ def main(arguments: list[str]) -> None:
             if (args.only is None or run.name in args.only) and seed in (args.seeds or [seed])
         ]
         if jobs:
-            print(f"To run: {len(jobs)}, in about {_cost(jobs)} on two cores", flush=True)
+            print(f"To run: {len(jobs)}, in about {_cost(jobs)} on {_MACHINE}", flush=True)
             session.start(args)
         workspace = args.serialization_dir.expanduser()
         complete = partial(running.complete, results, workspace, gpu=args.cuda_device)
@@ -79,7 +80,7 @@ def _cost(jobs: list[tuple[Run, int]]) -> str:
 
 
 def _list(results: Results) -> None:
-    print(f"{'name':22}{'cost':>8}{'left':>9}   Costs are estimates, for two cores with bfloat16")
+    print(f"{'name':22}{'cost':>8}{'left':>9}   Costs are estimates, for {_MACHINE}")
     for table in tables.shipped_tables().values():
         whole = _cost([(run, seed) for run in table.runs.values() for seed in run.seeds])
         print(f"{table.name:22}{whole:>8}{_cost(_to_do(table, results)):>9}   {table.title}")

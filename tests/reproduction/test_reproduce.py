@@ -53,7 +53,8 @@ def test_a_table_shows_what_was_run_and_runs_nothing_twice(allennlp, table, monk
     assert stored["f1_by_threshold"]["0.5"] == evaluated["f1"]
 
     output = allennlp("reproduce", table)[1]
-    assert "To run: 2," in output and "not run" not in output
+    assert "To run: 2, in about 2 min on two cores with bfloat16" in output
+    assert "not run" not in output
     assert Path("results/mine.png").read_bytes().startswith(b"\x89PNG")
     compare = ("compare", "results/a/sample-dev", "results/b/sample-dev", "--data", DATA)
     allennlp(*compare, "--output-file", "compared.json")
