@@ -49,6 +49,12 @@ class ResumableTrainer(GradientDescentTrainer):
         self._seeded_step = -1
         with scoped.batches_ordered_by(random.Random(f"{self._seed}/{epoch}")):
             metrics = super()._train_epoch(epoch)
+        steps = self._batches_in_epoch_completed
+        skipped = self._start_after_batches_in_epoch_completed
+        if epoch == self._start_after_epochs_completed:
+            # AllenNLP's mean loss counts the steps that a recovered run skipped, as zeros.
+            for name in metrics.keys() & {"loss", "reg_loss"}:
+                metrics[name] *= steps / (steps - skipped)
         may_be_kept = self._validation_data_loader is not None or epoch + 1 == self._num_epochs
         if isinstance(self.model, ReadsTrainingData) and may_be_kept:
             self._pytorch_model.eval()

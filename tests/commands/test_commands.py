@@ -235,6 +235,22 @@ def test_an_interrupt_after_any_saved_file(allennlp, bert, tmp_path, monkeypatch
     check_recovery(allennlp, monkeypatch, config, save_and_die)
 
 
+def test_an_interrupt_between_the_last_step_and_the_end_of_an_epoch(
+    allennlp, bert, tmp_path, monkeypatch
+):
+    changes = {"trainer.num_epochs": 2, "trainer.checkpointer": {"save_every_num_batches": 1}}
+    config = tiny.write_config(tmp_path, "bilstm_bert", bert, **changes)
+    assert allennlp("train", config, "-s", "whole")[0] == 0
+    stock_save = torch.save
+
+    def die_before_saving(content, path):
+        if "state_e1_b0" in str(path):
+            raise KeyboardInterrupt
+        stock_save(content, path)
+
+    check_recovery(allennlp, monkeypatch, config, die_before_saving)
+
+
 def test_the_installed_command_is_quiet_and_needs_no_checkout(small, tmp_path):
     command = Path(sys.executable).with_name("allennlp")
     overrides = small | dict.fromkeys(configs.DATA_KEYS.values(), str(VERBS))

@@ -7,6 +7,7 @@ import tiny
 import torch
 from allennlp.data import Batch, Vocabulary
 
+from metaphor_allennlp.common.storage import read_json
 from metaphor_allennlp.compat import scoped
 from metaphor_allennlp.data.importance_sampler import ImportanceSampled
 from metaphor_allennlp.data.readers import TargetReader
@@ -65,12 +66,14 @@ def test_targets_that_the_guide_gets_wrong_are_drawn_more_often():
     assert plain.sum() == pytest.approx(9) and guided.sum() == pytest.approx(9)
 
 
-def test_a_resumed_run_draws_the_same_targets(allennlp, bert, tmp_path, monkeypatch):
+def test_a_resumed_run_draws_the_same_targets_and_reports_their_loss(
+    allennlp, bert, tmp_path, monkeypatch
+):
     changes = {"data_loader.batch_sampler": {"type": "importance_sampled", "share": 0.7}}
     changes["data_loader.batch_sampler"]["batch_size"] = 3
     changes |= {"trainer.num_epochs": 2, "trainer.checkpointer": {"save_every_num_batches": 1}}
     config = tiny.write_config(tmp_path, "embodiedbert_vua18_sampled", bert, **changes)
-    stock, steps, stop_at = Classifier._output, [], [None]
+    stock, steps, losses, stop_at = Classifier._output, [], [], [None]
 
     def record(model, logits, target_index, metadata, label, weight=None):
         if model.training:
@@ -78,7 +81,9 @@ def test_a_resumed_run_draws_the_same_targets(allennlp, bert, tmp_path, monkeypa
                 stop_at[0] = None
                 raise KeyboardInterrupt
             steps.append(([each["words"] for each in metadata], weight.tolist(), logits.tolist()))
-        return stock(model, logits, target_index, metadata, label, weight)
+        output = stock(model, logits, target_index, metadata, label, weight)
+        losses.extend([output["loss"].item()] if model.training else [])
+        return output
 
     monkeypatch.setattr(Classifier, "_output", record)
     assert allennlp("train", config, "-s", "whole")[0] == 0
@@ -87,3 +92,5 @@ def test_a_resumed_run_draws_the_same_targets(allennlp, bert, tmp_path, monkeypa
     assert allennlp("train", config, "-s", "broken")[0] == 130
     assert allennlp("train", config, "-s", "broken", "--recover")[0] == 0
     assert len(whole) == 6 and steps == whole
+    reported = read_json(tmp_path / "broken/metrics_epoch_1.json")["training_loss"]
+    assert reported == pytest.approx(sum(losses[-2:]) / 2)  # The steps after the interrupt.
