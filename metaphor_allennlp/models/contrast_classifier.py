@@ -16,7 +16,6 @@ from metaphor_allennlp.lexicons.norms import by_dimension
 from metaphor_allennlp.models.base import Classifier, Metadata
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.contrasts import ContrastHead
-from metaphor_allennlp.modules.sampled_gradients import sample_weight_gradients
 from metaphor_allennlp.modules.tuned_encoder import TunedEncoder
 
 _OTHER, _TARGET, _LOCAL, _POS = range(4)
@@ -31,9 +30,6 @@ class ContrastClassifier(Classifier):
 
     `word_features` embeds the other indexers, and a linear map of that is added to the target's
     basic meaning.
-
-    A `gradient_share` below 1 makes training faster: the sentence encoder then estimates its
-    weights' gradients from that share of the word pieces.
     """
 
     def __init__(
@@ -43,12 +39,10 @@ class ContrastClassifier(Classifier):
         head: Lazy[ContrastHead],
         shared_encoder: bool = False,
         word_features: TextFieldEmbedder | None = None,
-        gradient_share: float = 1.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.sentence_encoder = encoder.construct()
-        sample_weight_gradients(self.sentence_encoder, gradient_share)
         width = self.sentence_encoder.get_output_dim()
         self.head = head.construct(input_dim=width)
         separate = self.head.uses_basic_meaning and not shared_encoder

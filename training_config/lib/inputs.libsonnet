@@ -8,6 +8,7 @@ local lookup(type, dim, options={}) = {
 {
   bert_large_cased: 'google-bert/bert-large-cased@06fa25dc1b6e034e91607fd67c247051ccaeff65',
   bert_base_uncased: 'google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594',
+  bert_tiny: 'google/bert_uncased_L-2_H-128_A-2@30b0a37ccaaa32f332884b96992754e246e48c5f',
   distilroberta_base: 'distilbert/distilroberta-base@fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b',
   minilm: 'all-MiniLM-L6-v2-int8',  // In the package.
   roberta_base: 'FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b',

@@ -6,6 +6,7 @@ t.table('EmbodiedBERT: VUA-18 by genre', [t.scores(
   [
     t.published('MelBERT', ['83.5', '69.6', '74.5', '77.1']),
     t.published('EmbodiedBERT', ['84.3', '70.0', '75.2', '78.9']),
+    t.ours('MelBERT, sampled', 'melbert_sampled'),
     t.ours('EmbodiedBERT, sampled', 'embodiedbert_sampled'),
     t.ours('sequence tagger', 'tagger'),
     t.ours('`base`', 'base'),

@@ -5,6 +5,7 @@ t.table('EmbodiedBERT: VUA-18 by part of speech', [t.scores(
   [
     t.published('MelBERT', ['65.6', '72.6', '67.5', '75.2']),
     t.published('EmbodiedBERT', ['68.7', '72.7', '70.6', '76.1']),
+    t.ours('MelBERT, sampled', 'melbert_sampled'),
     t.ours('EmbodiedBERT, sampled', 'embodiedbert_sampled'),
     t.ours('sequence tagger', 'tagger'),
     t.ours('`base`', 'base'),

@@ -5,6 +5,7 @@ t.table('EmbodiedBERT: trained on VUA, scored on TroFi and MOH-X', [t.scores(
   [
     t.published('MelBERT', ['61.9', '78.2']),
     t.published('EmbodiedBERT', ['62.4', '78.6']),
+    t.ours('MelBERT, sampled', 'melbert_sampled'),
     t.ours('EmbodiedBERT, sampled', 'embodiedbert_sampled'),
     t.ours("sequence tagger, with MelBERT's contrast", 'tagger_mip'),
     t.ours('sequence tagger', 'tagger'),

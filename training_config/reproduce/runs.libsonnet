@@ -42,6 +42,7 @@ local rates = ['0.0015', '0.006', '0.012'];  // Beside each config's own.
 local vua = ['vua18/test', 'vua-verb/test'];
 local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
 local as_published = ['vua18-melbert/test', 'mohx', 'trofi'];
+local whole_dev = ['vua18-melbert/dev-clean'];
 local in_context = { contextual: 'contextual-norms/test' };
 local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trofi', 'figurative/dev']) {
   model: name,
@@ -83,6 +84,10 @@ local lora = import '../embodiedbert_tagger_lora.jsonnet';
 local stand_in = lora { model_name:: input.distilroberta_base, epochs:: 1, validation_data_path: null };
 local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
 
+// One change to the sampler of a cheap stand-in for `melbert_sampled`, on an encoder of two layers.
+local tiny = sampled + melbert { model_name:: input.bert_tiny, learning_rate:: 3e-4, epochs:: 1, validation_data_path: null };
+local drawn(change) = trained(tiny { data_loader+: { batch_sampler+: change } }, 2, whole_dev);
+
 {
   rate_points:: [
     { curve: name, rate: std.parseJson(rate), run: '%s_rate_%s' % [name, rate] }
@@ -121,8 +126,12 @@ local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
   melbert_verbs: on_verbs(import '../melbert.jsonnet'),
   embodiedbert: per_target(whole, 360, three) { probes: hazy, values: in_context },
   melbert: per_target(whole + melbert, 360, three),
-  embodiedbert_sampled: per_target(sampled, 60, [13]) { probes: hazy, values: in_context },
-  melbert_sampled: per_target(sampled + melbert, 60, [13]),
+  embodiedbert_sampled: per_target(sampled, 80, [13]) { probes: hazy, values: in_context },
+  embodiedbert_sampled_by_loss: per_target(sampled { trainer+: { validation_metric: '-loss' } }, 70, [13]) + scored(whole_dev),
+  melbert_sampled: per_target(sampled + melbert, 80, [13]),
+  sampler_all: drawn({ share: 1, guide: null }),
+  sampler_importance: drawn({}),
+  sampler_uniform: drawn({ lowest_rate: 0.2499, guide: null }),  // The floor is all but the whole share.
 
   rnn_hg: on_mohx(import '../rnn_hg.jsonnet', [13]),
   rnn_mhca: on_mohx(import '../rnn_mhca.jsonnet', [13]),
