@@ -1,7 +1,6 @@
 // The same training on a quarter of the targets, for a CPU. Each target that is drawn is weighted,
 // so the expected gradient is that of the whole data.
 (import 'embodiedbert_vua18.jsonnet') {
-  validation_data_path: 'vua18-melbert/dev-sample',
   data_loader+: {
     batch_sampler+: { type: 'importance_sampled', share: 0.25, guide: 'mini', padding_noise: 0.01 },
   },

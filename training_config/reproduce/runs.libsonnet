@@ -75,7 +75,7 @@ local per_target(config, minutes, seeds) = trained(config, minutes, as_published
   threshold_on: config.validation_data_path,
 };
 local whole = import '../embodiedbert_vua18.jsonnet';
-local sampled = import '../embodiedbert_vua18_sampled.jsonnet';
+local sampled = (import '../embodiedbert_vua18_sampled.jsonnet') { validation_data_path: 'vua18-melbert/dev-sample' };
 local melbert = { contrasts:: ['spv', 'mip'] };
 local tagger = import '../embodiedbert_tagger.jsonnet';
 local lora = import '../embodiedbert_tagger_lora.jsonnet';
