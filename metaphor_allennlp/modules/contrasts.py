@@ -4,8 +4,7 @@ Each takes three (n, input_dim) tensors: the sentence, the word in that sentence
 basic meaning.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from allennlp.common import FromParams, Lazy, Registrable
@@ -14,6 +13,14 @@ from allennlp.nn import Activation
 
 from metaphor_allennlp.lexicons.norms import DIMENSIONS
 from metaphor_allennlp.modules.sensorimotor import Projection
+
+
+class Meanings(NamedTuple):
+    """The three (n, input_dim) tensors that a contrast compares, with a row for each word."""
+
+    sentence: torch.Tensor
+    contextual: torch.Tensor
+    basic: torch.Tensor
 
 
 class Contrast(torch.nn.Module, Registrable):
@@ -30,14 +37,9 @@ class Contrast(torch.nn.Module, Registrable):
     ) -> list[torch.Tensor]:
         raise NotImplementedError
 
-    def forward(
-        self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
-    ) -> torch.Tensor:
-        return self.linear(torch.cat(self.features(sentence, contextual, basic), -1))
-
-    def prepare(self, basic: torch.Tensor) -> torch.Tensor:
-        """What `features` gets as `basic`. Work done here is done once a word, not once a use."""
-        return basic
+    def forward(self, dropped: Meanings, whole: Meanings) -> torch.Tensor:
+        """Take the vectors after dropout and before it, and return (n, output_dim)."""
+        return self.linear(torch.cat(self.features(*dropped), -1))
 
 
 @Contrast.register("spv")
@@ -76,13 +78,10 @@ class SensorimotorMip(Contrast):
         super().__init__(2 * (len(DIMENSIONS) + input_dim), output_dim)
         self.projection = projection.construct(input_dim=input_dim)
 
-    def features(
-        self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
-    ) -> list[torch.Tensor]:
-        return [basic, self.projection(contextual), contextual]
-
-    def prepare(self, basic: torch.Tensor) -> torch.Tensor:
-        return torch.cat([self.projection(basic), basic], -1)
+    def forward(self, dropped: Meanings, whole: Meanings) -> torch.Tensor:
+        """The regressors read the vectors before dropout, whose noise would drown their values."""
+        basic, contextual = self.projection(whole.basic), self.projection(whole.contextual)
+        return self.linear(torch.cat([basic, dropped.basic, contextual, dropped.contextual], -1))
 
 
 class _Compared(Contrast):
@@ -139,17 +138,9 @@ class ContrastHead(torch.nn.Module, FromParams):
         self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
     ) -> torch.Tensor:
         """Three (n, input_dim) tensors to (n,) logits."""
-        sentence, contextual, basic = map(self.dropout, (sentence, contextual, basic))
-        return self.decide(sentence, contextual, self.prepare(basic))
-
-    def prepare(self, basic: torch.Tensor) -> list[torch.Tensor]:
-        return [contrast.prepare(basic) for contrast in self.contrasts]
-
-    def decide(
-        self, sentence: torch.Tensor, contextual: torch.Tensor, prepared: Sequence[torch.Tensor]
-    ) -> torch.Tensor:
-        pairs = zip(self.contrasts, prepared, strict=True)
-        joined = torch.cat([contrast(sentence, contextual, basic) for contrast, basic in pairs], -1)
+        whole = Meanings(sentence, contextual, basic)
+        dropped = Meanings(*map(self.dropout, whole))
+        joined = torch.cat([contrast(dropped, whole) for contrast in self.contrasts], -1)
         with torch.autocast(joined.device.type, enabled=False):  # Scores keep their precision.
             outputs = self.output(self.dropout(self.activation(joined.float())))
         return outputs[:, 1] - outputs[:, 0] if outputs.size(1) == 2 else outputs[:, 0]

@@ -10,7 +10,7 @@ from metaphor_allennlp.evaluation import scores
 from metaphor_allennlp.lexicons import regressor_weights
 from metaphor_allennlp.models.metric import MetaphorScores
 from metaphor_allennlp.models.regressor import NormsCorrelation
-from metaphor_allennlp.modules.contrasts import Contrast, ContrastHead
+from metaphor_allennlp.modules.contrasts import Contrast, ContrastHead, Meanings
 from metaphor_allennlp.modules.sensorimotor import Projection
 
 
@@ -47,6 +47,7 @@ def test_correlations_agree_with_scipy():
 
 
 SENTENCE, CONTEXTUAL, BASIC = torch.tensor([[[2.0]], [[3.0]], [[5.0]]])
+MEANINGS = Meanings(SENTENCE, CONTEXTUAL, BASIC)
 
 
 def set_to(layer, *weights):
@@ -58,7 +59,7 @@ def set_to(layer, *weights):
 def test_spv_and_mip(name, expected):
     contrast = Contrast.by_name(name)(input_dim=1, output_dim=1)
     set_to(contrast.linear, [1, 10])
-    assert contrast(SENTENCE, CONTEXTUAL, BASIC).item() == expected
+    assert contrast(MEANINGS, MEANINGS).item() == expected
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ def test_spv_and_mip(name, expected):
 def test_compared_vectors(name, expected):
     contrast = Contrast.by_name(name)(input_dim=1, output_dim=1)
     set_to(contrast.linear, [1, 10, 100, 1000])
-    assert contrast(SENTENCE, CONTEXTUAL, BASIC).item() == expected
+    assert contrast(MEANINGS, MEANINGS).item() == expected
 
 
 def test_context_attention_looks_back_in_each_direction():
@@ -87,8 +88,9 @@ def test_mip_sm():
     for parameter, value in zip(contrast.projection.parameters(), (1, 2, -4, 1), strict=True):
         parameter.fill_(value)
     set_to(contrast.linear, [1] * 11 + [10] + [100] * 11 + [1000])
-    output = contrast(SENTENCE, CONTEXTUAL, contrast.prepare(BASIC))
-    assert output.item() == 33 + 50 + 1100 + 3000 + 0.5
+    assert contrast(MEANINGS, MEANINGS).item() == 33 + 50 + 1100 + 3000 + 0.5
+    all_dropped = Meanings(*torch.zeros(3, 1, 1))
+    assert contrast(all_dropped, MEANINGS).item() == 33 + 1100 + 0.5  # The values are untouched.
     explained = ContrastHead(1, [Lazy(lambda **_: contrast)]).explain(CONTEXTUAL, BASIC)
     assert (explained["basic"].tolist(), explained["contextual"].tolist()) == (
         [[3] * 11],
