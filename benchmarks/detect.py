@@ -21,12 +21,12 @@ import transformers
 from measuring import command, processor
 
 import metaphor_allennlp
-from metaphor_allennlp import hub
-from metaphor_allennlp.corpora.named import read_sentences
-from metaphor_allennlp.corpora.sentence import merge_targets
-from metaphor_allennlp.engines import packed
-from metaphor_allennlp.engines.encoder_files import encoder_folder
-from metaphor_allennlp.formats.json_lines import JsonLinesWriter
+from metaphor_allennlp.core.corpora.named import read_sentences
+from metaphor_allennlp.core.formats.json_lines import JsonLinesWriter
+from metaphor_allennlp.core.labels.sentence import merge_targets
+from metaphor_allennlp.data import hub
+from metaphor_allennlp.detection.engines import packed
+from metaphor_allennlp.detection.engines.encoder_files import encoder_folder
 
 MODELS = ("base", "small", "mini")
 PAPERS_LENGTH = 150

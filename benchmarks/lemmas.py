@@ -14,8 +14,8 @@ from itertools import groupby
 from pathlib import Path
 
 import metaphor_allennlp
-from metaphor_allennlp.corpora import catalogue, store
-from metaphor_allennlp.text.languages import language_named
+from metaphor_allennlp.core.corpora import catalogue, downloads
+from metaphor_allennlp.core.text.languages import language_named
 
 UNIVERSAL = {"NN": "NOUN", "VV": "VERB", "AJ": "ADJ"}
 
@@ -64,7 +64,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--model", default="mini")
     args = parser.parse_args()
-    with store.fetch(catalogue.ETS_CORPUS).open(encoding="latin-1") as file:
+    with downloads.fetch(catalogue.ETS_CORPUS).open(encoding="latin-1") as file:
         training = {row["txt_id"] for row in csv.DictReader(file)}
     sentences = [rows for rows in sentences_in(args.folder) if any(map(is_scored, rows))]
     results = defaultdict(list)

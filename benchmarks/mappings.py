@@ -16,11 +16,11 @@ from collections import Counter
 from pathlib import Path
 
 import metaphor_allennlp
-from metaphor_allennlp.corpora import store
-from metaphor_allennlp.corpora.catalogue import CORPORA
-from metaphor_allennlp.corpora.domains import GENERAL_FAMILY
-from metaphor_allennlp.corpora.named import lexicon_path, read_sentences
-from metaphor_allennlp.text.decoding import read_text
+from metaphor_allennlp.core.corpora import downloads
+from metaphor_allennlp.core.corpora.catalogue import CORPORA
+from metaphor_allennlp.core.corpora.named import lexicon_path, read_sentences
+from metaphor_allennlp.core.labels.domains import GENERAL_FAMILY
+from metaphor_allennlp.core.text.decoding import read_text
 
 SENTENCES, MARKS = 200, 50  # Of each genre.
 # The source in a medical mapping's name, and the family that it stands for.
@@ -129,7 +129,9 @@ def check_medical(detector):
 
 def check_targets(detector):
     """Gordon et al. name each topic's concept. This counts the rows whose metaphor is marked."""
-    rows = list(csv.DictReader(io.StringIO(read_text(store.fetch(CORPORA["gordon"].parts["dev"])))))
+    rows = list(
+        csv.DictReader(io.StringIO(read_text(downloads.fetch(CORPORA["gordon"].parts["dev"]))))
+    )
     rows = [row for row in rows if row["Target CM"] in CONCEPTS]
     cases = []
     for row, text in zip(rows, detector.pipe(row["Sentence"] for row in rows), strict=True):

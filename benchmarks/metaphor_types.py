@@ -15,15 +15,15 @@ import metaphor_allennlp.plugin  # noqa: F401
 import torch
 from allennlp.common.util import lazy_groups_of
 
-from metaphor_allennlp.corpora import vuamc
-from metaphor_allennlp.corpora.named import read_sentences
+from metaphor_allennlp.core.corpora import vuamc
+from metaphor_allennlp.core.corpora.named import read_sentences
+from metaphor_allennlp.detection.engines import packed
+from metaphor_allennlp.detection.engines.head_decoding import LOGITS
+from metaphor_allennlp.detection.engines.pieces import cut
 from metaphor_allennlp.detection.metaphor_types import metaphor_types
-from metaphor_allennlp.engines import packed
-from metaphor_allennlp.engines.head_decoding import LOGITS
-from metaphor_allennlp.engines.pieces import cut
-from metaphor_allennlp.modules.head_fit import regression
-from metaphor_allennlp.packing import archives
-from metaphor_allennlp.reproduction.mapping_scores import after_like, type_counts
+from metaphor_allennlp.shipping.heads.fitting import regression
+from metaphor_allennlp.shipping.packing import archives
+from metaphor_allennlp.shipping.scores.mapping_scores import after_like, type_counts
 
 FOLDS = 5
 

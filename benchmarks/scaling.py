@@ -14,8 +14,8 @@ from pathlib import Path
 
 from measuring import command, processor
 
-from metaphor_allennlp.corpora.named import read_sentences
-from metaphor_allennlp.corpora.sentence import merge_targets
+from metaphor_allennlp.core.corpora.named import read_sentences
+from metaphor_allennlp.core.labels.sentence import merge_targets
 
 WORDS_IN_A_SENTENCE = 18
 

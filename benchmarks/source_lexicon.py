@@ -9,11 +9,11 @@ Which of their classes stand for which of our families is model-labelled.
 import json
 from collections import Counter, defaultdict
 
-from metaphor_allennlp.corpora import domains
-from metaphor_allennlp.corpora.named import lexicon_path, read_sentences
-from metaphor_allennlp.lexicons.sources import load_lexicon
-from metaphor_allennlp.text.decoding import read_text
-from metaphor_allennlp.text.languages import language_named
+from metaphor_allennlp.core.corpora.named import lexicon_path, read_sentences
+from metaphor_allennlp.core.labels import domains
+from metaphor_allennlp.core.lexicons.source_lexicon import load_lexicon
+from metaphor_allennlp.core.text.decoding import read_text
+from metaphor_allennlp.core.text.languages import language_named
 
 FRAMES = {
     "animal": "Animal, Bird, Fierce animal, Parasite, Pest, Blood-sucking creature",

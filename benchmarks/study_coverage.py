@@ -12,15 +12,16 @@ from pathlib import Path
 
 import numpy as np
 
-from metaphor_allennlp.evaluation.gold import read_words
-from metaphor_allennlp.evaluation.predictions import read_labels
-from metaphor_allennlp.marks.building import SentenceMarks, document_of
-from metaphor_allennlp.marks.document import MarkedDocument, Origin
+from metaphor_allennlp.core.evaluation.gold import read_words
+from metaphor_allennlp.core.evaluation.predictions import read_labels
+from metaphor_allennlp.core.marks.assembling import SentenceMarks, document_of
+from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.marks.token_table import Origin
+from metaphor_allennlp.core.text.normalising import is_word
+from metaphor_allennlp.core.text.segmenting import offsets_when_joined
 from metaphor_allennlp.study.coding.sampling import random_part, sample_of
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.statistics.correction import checked_rows
-from metaphor_allennlp.text.normalising import is_word
-from metaphor_allennlp.text.segmenting import offsets_when_joined
 
 PREDICTIONS = Path(__file__).parents[1] / "results/base/vua18-test/seed13.csv.gz"
 PART = 40  # Rows a group.

@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.stats import chi2
 
 from metaphor_allennlp.study.corpus import Corpus, coded
-from metaphor_allennlp.study.inputs.sources import stored_materials
+from metaphor_allennlp.study.inputs.given_paths import stored_materials
 from metaphor_allennlp.study.statistics import intervals, keyness, trends
 from metaphor_allennlp.study.statistics.items import all_items
 from metaphor_allennlp.study.statistics.permutation import RateComparison

@@ -19,8 +19,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from metaphor_allennlp.page.builder import write_study_page
-from metaphor_allennlp.study.inputs.sources import stored_materials
+from metaphor_allennlp.study.inputs.given_paths import stored_materials
+from metaphor_allennlp.study.page.builder import write_study_page
 from metaphor_allennlp.study.results import Study
 
 READY = "main[aria-busy=false]"

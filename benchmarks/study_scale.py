@@ -15,9 +15,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from metaphor_allennlp.corpora.unlabelled import named_texts
-from metaphor_allennlp.text.languages import language_named
-from metaphor_allennlp.text.segmenting import split_text
+from metaphor_allennlp.core.corpora.unlabelled import named_texts
+from metaphor_allennlp.core.text.languages import language_named
+from metaphor_allennlp.core.text.segmenting import split_text
 
 
 def processor_time() -> float:

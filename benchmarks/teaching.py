@@ -15,9 +15,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from metaphor_allennlp import loading
-from metaphor_allennlp.evaluation import bootstrap, scores
-from metaphor_allennlp.evaluation.gold import read_words
+from metaphor_allennlp.core.evaluation import bootstrap, scores
+from metaphor_allennlp.core.evaluation.gold import read_words
+from metaphor_allennlp.detection import loading
 
 CONFIG = "training_config/continue_base.jsonnet"
 WANTED = {(0, 1): 32, (1, 0): 8, (1, 1): 60}  # By label and mark.

@@ -12,7 +12,7 @@ import tempfile
 from measuring import processor
 from steps import build, sample, seconds_a_step
 
-from metaphor_allennlp.engines.encoder_files import encoder_folder
+from metaphor_allennlp.detection.engines.encoder_files import encoder_folder
 from metaphor_allennlp.experiments import configs
 
 EMBEDDER = "model.text_field_embedder.token_embedders.bert"

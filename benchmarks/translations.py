@@ -11,7 +11,7 @@ import sys
 import numpy
 
 import metaphor_allennlp
-from metaphor_allennlp.corpora.named import read_sentences
+from metaphor_allennlp.core.corpora.named import read_sentences
 
 SCHEME = sys.argv[1] if sys.argv[1:] else "broad"
 

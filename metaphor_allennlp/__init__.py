@@ -10,18 +10,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from metaphor_allennlp import compat as _compat
-from metaphor_allennlp.common.errors import MetaphorError, MetaphorWarning
-from metaphor_allennlp.marks.document import MarkedDocument
-from metaphor_allennlp.marks.views import MarkedSentence, MarkedWord
-from metaphor_allennlp.text.documents import Document, read_documents
+from metaphor_allennlp.core.errors import MetaphorError, MetaphorWarning
+from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.marks.views import MarkedSentence, MarkedWord
+from metaphor_allennlp.core.text.documents import Document, read_documents
+from metaphor_allennlp.core.version import __version__
 
 if TYPE_CHECKING:
+    from metaphor_allennlp.core.evaluation.export import read_data
     from metaphor_allennlp.detection.detector import Detector
-    from metaphor_allennlp.evaluation.export import read_data
     from metaphor_allennlp.study.results import Study
     from metaphor_allennlp.study.running import run_study, update_study
 
-__version__ = "0.3.0"
 __all__ = [
     "Document",
     "MarkedDocument",
@@ -70,7 +70,7 @@ def load(
     lexicon: str | Path | None = None,
 ) -> "Detector":
     """Load a model as a detector, to call on a text. The options are those of `allennlp detect`."""
-    from metaphor_allennlp import loading
+    from metaphor_allennlp.detection import loading
 
     source = loading.Source(model, None if encoder is None else str(encoder), device, precision)
     return loading.detector(

@@ -2,10 +2,10 @@
 
 from allennlp.common.util import import_module_and_submodules
 
-from metaphor_allennlp.data.readers import SequenceReader
+from metaphor_allennlp.data.dataset_readers.sequence import SequenceReader
 from metaphor_allennlp.modules.contrasts import Contrast
 
 __all__ = ["Contrast", "SequenceReader"]
 
-for _package in ("data", "modules", "models", "predictors", "training"):
+for _package in ("data", "modules", "models", "predictors", "training", "shipping"):
     import_module_and_submodules(f"metaphor_allennlp.{_package}")

@@ -5,9 +5,9 @@ import json
 import re
 from collections import defaultdict
 
-from metaphor_allennlp.common.storage import RESOURCES
-from metaphor_allennlp.corpora.named import lexicon_path
-from metaphor_allennlp.text.decoding import read_text
+from metaphor_allennlp.core.corpora.named import lexicon_path
+from metaphor_allennlp.core.storage import RESOURCES
+from metaphor_allennlp.core.text.decoding import read_text
 
 # A tag belongs to the domain that lists its longest beginning.
 TAGS = {

@@ -13,7 +13,7 @@ import sys
 import zipfile
 from collections import Counter
 
-from metaphor_allennlp.text.lemmas import DICTIONARY
+from metaphor_allennlp.core.text.lemmas import DICTIONARY
 
 FILES = {"NOUN": "noun", "VERB": "verb", "ADJ": "adj", "ADV": "adv"}
 IN_SENSE_KEYS = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}

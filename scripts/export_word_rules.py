@@ -13,8 +13,8 @@ import spacy.lang
 from spacy.lang.char_classes import HYPHENS
 from spacy.symbols import ORTH
 
-from metaphor_allennlp.common.storage import RESOURCES
-from metaphor_allennlp.text.unspaced import CUTTERS
+from metaphor_allennlp.core.storage import RESOURCES
+from metaphor_allennlp.core.text.unspaced import CUTTERS
 
 # Korean and Vietnamese have spaces, so the common rules serve them with no further package.
 NO_RULES = {"ko", "vi", *CUTTERS}

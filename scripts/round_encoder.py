@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy
 from safetensors.numpy import load_file, save_file
 
-from metaphor_allennlp.engines.encoder_files import SCALE, encoder_folder
+from metaphor_allennlp.detection.engines.encoder_files import SCALE, encoder_folder
 
 source, folder = encoder_folder(sys.argv[1]), Path(sys.argv[2])
 folder.mkdir(exist_ok=True)

@@ -8,7 +8,7 @@ import tiny
 import metaphor_allennlp
 from metaphor_allennlp.commands import session
 from metaphor_allennlp.commands.main import main
-from metaphor_allennlp.corpora import store
+from metaphor_allennlp.core.corpora import downloads
 from metaphor_allennlp.experiments import runs
 
 
@@ -42,7 +42,7 @@ def real():
     """The path of a real corpus file. The test is skipped where the file is absent."""
 
     def find(name):
-        return store.find(name) or pytest.skip(f"needs {name} under $METAPHOR_DATA")
+        return downloads.find(name) or pytest.skip(f"needs {name} under $METAPHOR_DATA")
 
     return find
 

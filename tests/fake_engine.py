@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from metaphor_allennlp import loading
-from metaphor_allennlp.engines.capabilities import Capabilities
-from metaphor_allennlp.lexicons.norms import DIMENSIONS
+from metaphor_allennlp.core.lexicons.norms import DIMENSIONS
+from metaphor_allennlp.detection import loading
+from metaphor_allennlp.detection.engines.capabilities import Capabilities
 
 _VALUES = dict.fromkeys(("pos", "novelty", "domain", "domain_family"), ["en"])
 ENGLISH = Capabilities("en", ["en"], {"broad": 0.5}, _VALUES)

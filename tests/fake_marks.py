@@ -5,11 +5,10 @@ import json
 import random
 from pathlib import Path
 
-from metaphor_allennlp import loading
-from metaphor_allennlp.detection import values
-from metaphor_allennlp.engines.capabilities import Capabilities
-from metaphor_allennlp.lexicons.norms import DIMENSIONS
-from metaphor_allennlp.lexicons.sources import SourceLexicon
+from metaphor_allennlp.core.lexicons.norms import DIMENSIONS
+from metaphor_allennlp.core.lexicons.source_lexicon import SourceLexicon
+from metaphor_allennlp.detection import loading, values
+from metaphor_allennlp.detection.engines.capabilities import Capabilities
 from metaphor_allennlp.study.results import Study
 from metaphor_allennlp.study.statistics import keyness
 

@@ -17,14 +17,14 @@ import openpyxl
 import pytest
 import tiny
 
-from metaphor_allennlp.common.storage import RESOURCES
-from metaphor_allennlp.corpora import folds, formats, named, unlabelled
-from metaphor_allennlp.engines import hub_models, model_files, packed
-from metaphor_allennlp.evaluation import bootstrap
+from metaphor_allennlp.core.corpora import folds, formats, named, unlabelled
+from metaphor_allennlp.core.evaluation import bootstrap
+from metaphor_allennlp.core.storage import RESOURCES
+from metaphor_allennlp.detection.engines import hub_models, model_files, packed
 from metaphor_allennlp.experiments import configs, curves, runs
-from metaphor_allennlp.packing import archives
-from metaphor_allennlp.page.server.listening import Server
-from metaphor_allennlp.reproduction import tables
+from metaphor_allennlp.experiments.reproduction import tables
+from metaphor_allennlp.shipping.packing import archives
+from metaphor_allennlp.study.page.server.listening import Server
 from metaphor_allennlp.study.results import Study
 
 ROOT = tiny.FIXTURES.parent

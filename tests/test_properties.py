@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import metaphor_allennlp
-from metaphor_allennlp.corpora.formats import read_file, write_json_lines
-from metaphor_allennlp.corpora.sentence import Sentence, Target
+from metaphor_allennlp.core.corpora.formats import read_file, write_json_lines
+from metaphor_allennlp.core.labels.sentence import Sentence, Target
 from metaphor_allennlp.models.metric import MetaphorScores
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)

@@ -12,11 +12,11 @@ from tiny import FIXTURES, VERBS, WIDTH
 
 import metaphor_allennlp
 from metaphor_allennlp import MetaphorError
-from metaphor_allennlp.common import storage
-from metaphor_allennlp.engines.fast import store
-from metaphor_allennlp.lexicons import regressor_weights
-from metaphor_allennlp.lexicons.visibility import VisibilityTable
-from metaphor_allennlp.modules.sensorimotor import Projection
+from metaphor_allennlp.core import storage
+from metaphor_allennlp.core.lexicons import regressor_weights
+from metaphor_allennlp.core.lexicons.visibility import VisibilityTable
+from metaphor_allennlp.detection.engines.fast import build_cache
+from metaphor_allennlp.modules.projection import Projection
 
 RELEASED = FIXTURES / "released" / "v1"
 MODELS = sorted(path.stem for path in RELEASED.glob("*.jsonl") if path.stem != "input")
@@ -110,7 +110,7 @@ def test_a_later_version_is_refused(allennlp, monkeypatch):
 def test_a_packed_model_with_no_ranges_takes_the_fast_path():
     stored = json.loads(Path("embodiedbert_tagger_lora.jsonl").read_text())
     detector = metaphor_allennlp.load("embodiedbert_tagger_lora.safetensors", pretokenized=True)
-    assert store.Build("embodiedbert_tagger_lora.safetensors").entry().exists()
+    assert build_cache.Build("embodiedbert_tagger_lora.safetensors").entry().exists()
     found = [word.score for word in detector(" ".join(stored["words"]))[0].records]
     expected = [
         score if word[0].isalnum() else None

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import refuse_to_replace
-from metaphor_allennlp.text.folders import expanded
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.storage import refuse_to_replace
+from metaphor_allennlp.core.text.folders import expanded
 
 
 def main(arguments: list[str]) -> None:
@@ -27,7 +27,9 @@ def main(arguments: list[str]) -> None:
     )
     refuse_to_replace(args.output_file, files)
 
-    from metaphor_allennlp.lexicons.building import build_table  # NLTK is slow to import.
+    from metaphor_allennlp.core.lexicons.caption_counts import (
+        build_table,  # NLTK is slow to import.
+    )
 
     table = build_table(files)
     table.save(args.output_file)

@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from metaphor_allennlp.common.safe_text import one_line
-from metaphor_allennlp.common.storage import format_stamp, refuse_to_replace, write_json
-from metaphor_allennlp.evaluation import report, systems
-from metaphor_allennlp.evaluation.comparison import compare
-from metaphor_allennlp.evaluation.gold import Word, read_words
+from metaphor_allennlp.core.evaluation import report, systems
+from metaphor_allennlp.core.evaluation.comparison import compare
+from metaphor_allennlp.core.evaluation.gold import Word, read_words
+from metaphor_allennlp.core.safe_text import one_line
+from metaphor_allennlp.core.storage import format_stamp, refuse_to_replace, write_json
 
 _CASES_SHOWN = 5
 

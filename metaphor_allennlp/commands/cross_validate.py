@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.corpora.folds import SCHEMES
-from metaphor_allennlp.evaluation.scores import RATES
+from metaphor_allennlp.core.corpora.folds import SCHEMES
+from metaphor_allennlp.core.evaluation.scores import RATES
 from metaphor_allennlp.experiments import configs, runs
 from metaphor_allennlp.experiments.cross_validation import cross_validate, repeated
-from metaphor_allennlp.packing.faults import config_faults
+from metaphor_allennlp.shipping.packing.faults import config_faults
 
 
 def main(arguments: list[str]) -> None:

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import refuse_to_replace
-from metaphor_allennlp.corpora import store
-from metaphor_allennlp.corpora.catalogue import CATALOGUE, CORPORA
-from metaphor_allennlp.corpora.named import FOLDED
-from metaphor_allennlp.evaluation.export import export
-from metaphor_allennlp.evaluation.tables import TABLE_SUFFIXES
+from metaphor_allennlp.core.corpora import downloads
+from metaphor_allennlp.core.corpora.catalogue import CATALOGUE, CORPORA
+from metaphor_allennlp.core.corpora.named import FOLDED
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.evaluation.export import export
+from metaphor_allennlp.core.evaluation.tables import TABLE_SUFFIXES
+from metaphor_allennlp.core.storage import refuse_to_replace
 
 
 def main(arguments: list[str]) -> None:
@@ -36,7 +36,7 @@ def main(arguments: list[str]) -> None:
     else:
         for name in names or CATALOGUE:
             for file in CATALOGUE[name].files if args.action == "fetch" else ():
-                store.fetch(file)
+                downloads.fetch(file)
             print(_describe(name))
 
 
@@ -64,7 +64,7 @@ def _export(arguments: list[str]) -> None:
 
 def _describe(name: str) -> str:
     entry = CATALOGUE[name]
-    present = [store.find(file) is not None for file in entry.files]
+    present = [downloads.find(file) is not None for file in entry.files]
     state = "present" if all(present) else "partly present" if any(present) else "not fetched"
     lines = [f"{name} ({state}): {entry.about}"]
     if name in FOLDED:
@@ -79,12 +79,12 @@ def _verify(names: list[str]) -> None:
     """A file that is absent is a failure only if its set was asked for by name."""
     failed = 0
     for file in dict.fromkeys(f for name in names or CATALOGUE for f in CATALOGUE[name].files):
-        if store.find(file) is None:
+        if downloads.find(file) is None:
             print(f"absent  {file}")
             failed += bool(names)
             continue
         try:
-            print(f"ok      {store.fetch(file)}")
+            print(f"ok      {downloads.fetch(file)}")
         except MetaphorError as error:
             print(f"FAILED  {error}")
             failed += 1

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from metaphor_allennlp.commands import marking, outputs
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import refuse_to_replace
-from metaphor_allennlp.engines import model_files
-from metaphor_allennlp.text.documents import Document, read_documents
-from metaphor_allennlp.text.folders import STANDARD_INPUT, files_among
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.storage import refuse_to_replace
+from metaphor_allennlp.core.text.documents import Document, read_documents
+from metaphor_allennlp.core.text.folders import STANDARD_INPUT, files_among
+from metaphor_allennlp.detection.engines import model_files
 
 
 def _parser() -> argparse.ArgumentParser:

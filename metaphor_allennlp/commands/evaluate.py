@@ -8,12 +8,12 @@ from typing import Any
 from allennlp.commands.evaluate import evaluate_from_args
 
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import read_json, refuse_to_replace, write_json
-from metaphor_allennlp.engines import model_files
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.storage import read_json, refuse_to_replace, write_json
+from metaphor_allennlp.detection.engines import model_files
 from metaphor_allennlp.experiments import configs
-from metaphor_allennlp.packing.archives import encoder_overrides, opened_model
-from metaphor_allennlp.packing.faults import config_faults
+from metaphor_allennlp.shipping.packing.archives import encoder_overrides, opened_model
+from metaphor_allennlp.shipping.packing.faults import config_faults
 from metaphor_allennlp.training import prediction_lines
 
 

@@ -5,12 +5,12 @@ import dataclasses
 from pathlib import Path
 
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import refuse_to_replace
-from metaphor_allennlp.engines import local_paths, model_files, packed
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.storage import refuse_to_replace
+from metaphor_allennlp.detection.engines import local_paths, model_files, packed
 from metaphor_allennlp.models.contrast_tagger import ContrastTagger
-from metaphor_allennlp.packing import archives
-from metaphor_allennlp.packing.exporting import exportable
+from metaphor_allennlp.shipping.packing import archives
+from metaphor_allennlp.shipping.packing.exporting import exportable
 
 
 def main(arguments: list[str]) -> None:

@@ -4,13 +4,13 @@ import argparse
 from pathlib import Path
 
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import refuse_to_replace
-from metaphor_allennlp.engines import model_files
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.lexicons import regressor_weights
+from metaphor_allennlp.core.storage import refuse_to_replace
+from metaphor_allennlp.detection.engines import model_files
 from metaphor_allennlp.experiments.configs import pretrained_inputs
-from metaphor_allennlp.lexicons import regressor_weights
-from metaphor_allennlp.models.regressor import SensorimotorRegressor
-from metaphor_allennlp.packing import archives
+from metaphor_allennlp.models.sensorimotor_regressor import SensorimotorRegressor
+from metaphor_allennlp.shipping.packing import archives
 
 
 def main(arguments: list[str]) -> None:

@@ -10,9 +10,9 @@ import sys
 import warnings
 from typing import Any, NoReturn
 
-from metaphor_allennlp import __version__
-from metaphor_allennlp.common.errors import MetaphorWarning, UnreadWarning, describe
 from metaphor_allennlp.compat import console
+from metaphor_allennlp.core.errors import MetaphorWarning, UnreadWarning, describe
+from metaphor_allennlp.core.version import __version__
 
 _OURS = {
     "detect": "mark the metaphors in text files",

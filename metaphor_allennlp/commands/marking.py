@@ -11,13 +11,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from metaphor_allennlp import loading
-from metaphor_allennlp.common.errors import describe
-from metaphor_allennlp.common.workers import Workers
+from metaphor_allennlp.core.errors import describe
+from metaphor_allennlp.core.marks.document import DocumentStream, MarkedDocument
+from metaphor_allennlp.core.text.documents import Document
+from metaphor_allennlp.core.workers import Workers
+from metaphor_allennlp.detection import loading
 from metaphor_allennlp.detection.detector import Detector
-from metaphor_allennlp.engines import model_files
-from metaphor_allennlp.marks.document import DocumentStream, MarkedDocument
-from metaphor_allennlp.text.documents import Document
+from metaphor_allennlp.detection.engines import model_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

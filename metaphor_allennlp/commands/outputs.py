@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import written_whole
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.formats import tables
+from metaphor_allennlp.core.formats.conllu import ConlluWriter
+from metaphor_allennlp.core.formats.json_lines import JsonLinesWriter
+from metaphor_allennlp.core.formats.label_studio import LabelStudioWriter
+from metaphor_allennlp.core.formats.text import TextWriter
+from metaphor_allennlp.core.formats.webanno import WebAnnoWriter
+from metaphor_allennlp.core.formats.writer import Writer
+from metaphor_allennlp.core.marks.columns import profile_names
+from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.storage import written_whole
+from metaphor_allennlp.core.text.documents import Document
 from metaphor_allennlp.detection.detector import Detector
-from metaphor_allennlp.formats import tables
-from metaphor_allennlp.formats.conllu import ConlluWriter
-from metaphor_allennlp.formats.json_lines import JsonLinesWriter
-from metaphor_allennlp.formats.label_studio import LabelStudioWriter
-from metaphor_allennlp.formats.text import TextWriter
-from metaphor_allennlp.formats.webanno import WebAnnoWriter
-from metaphor_allennlp.formats.writer import Writer
-from metaphor_allennlp.marks.columns import profile_names
-from metaphor_allennlp.marks.document import MarkedDocument
-from metaphor_allennlp.text.documents import Document
 
 TABLES = ("csv", "tsv", "xlsx")
 FORMATS = ("text", "jsonl", *TABLES, "html", "conllu", "label-studio", "webanno")
@@ -62,7 +62,7 @@ class Output:
             return
         with _opened(self.path, for_excel=self.format in TABLES) as output:
             if self.format == "html":
-                from metaphor_allennlp.page.builder import HtmlWriter
+                from metaphor_allennlp.study.page.builder import HtmlWriter
 
                 yield HtmlWriter(output, model, detector.threshold)
             elif self.format in TABLES:

@@ -14,27 +14,27 @@ from allennlp.data import Instance
 from allennlp.predictors import Predictor
 
 from metaphor_allennlp.commands import marking, session
-from metaphor_allennlp.common.errors import MetaphorError, error_at
-from metaphor_allennlp.common.storage import read_json, refuse_to_replace, written_whole
-from metaphor_allennlp.corpora import rows
-from metaphor_allennlp.corpora.named import read_sentences
-from metaphor_allennlp.corpora.sentence import merge_targets
+from metaphor_allennlp.core.corpora import rows
+from metaphor_allennlp.core.corpora.named import read_sentences
+from metaphor_allennlp.core.errors import MetaphorError, error_at
+from metaphor_allennlp.core.labels.sentence import merge_targets
+from metaphor_allennlp.core.storage import read_json, refuse_to_replace, written_whole
+from metaphor_allennlp.core.text.decoding import read_stream, read_text
+from metaphor_allennlp.core.text.identifying import SAMPLE
+from metaphor_allennlp.core.text.json_records import json_object
+from metaphor_allennlp.core.text.languages import Language
+from metaphor_allennlp.detection.engines import model_files
+from metaphor_allennlp.detection.engines.capabilities import Capabilities, capabilities_of
 from metaphor_allennlp.detection.language_choice import LanguageChoice
-from metaphor_allennlp.engines import model_files
-from metaphor_allennlp.engines.capabilities import Capabilities, capabilities_of
+from metaphor_allennlp.detection.loading import identity
 from metaphor_allennlp.experiments import configs
-from metaphor_allennlp.loading import identity
-from metaphor_allennlp.packing.archives import encoder_overrides, opened_model
-from metaphor_allennlp.packing.faults import config_faults
 from metaphor_allennlp.predictors.predictors import (
     ClassifierPredictor,
     MetaphorPredictor,
     empty_prediction,
 )
-from metaphor_allennlp.text.decoding import read_stream, read_text
-from metaphor_allennlp.text.identifying import SAMPLE
-from metaphor_allennlp.text.json_records import json_object
-from metaphor_allennlp.text.languages import Language
+from metaphor_allennlp.shipping.packing.archives import encoder_overrides, opened_model
+from metaphor_allennlp.shipping.packing.faults import config_faults
 
 Records = list[JsonDict | None]  # None stands for a blank line.
 

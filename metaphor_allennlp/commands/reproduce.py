@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import written_whole
-from metaphor_allennlp.packing.faults import config_faults
-from metaphor_allennlp.reproduction import running, tables
-from metaphor_allennlp.reproduction.results import PUBLISHED, Results, Run
-from metaphor_allennlp.text.decoding import read_text
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.storage import written_whole
+from metaphor_allennlp.core.text.decoding import read_text
+from metaphor_allennlp.experiments.reproduction import running, tables
+from metaphor_allennlp.experiments.reproduction.results import PUBLISHED, Results, Run
+from metaphor_allennlp.shipping.packing.faults import config_faults
 
 _DEFAULT = Path("results")
 _MACHINE = "two cores with bfloat16"  # What a run's `minutes` are estimated for.
@@ -65,7 +65,7 @@ def main(arguments: list[str]) -> None:
             whole.write_text(updated, encoding="utf-8")
 
 
-def _to_do(table: tables.Table, results: Results) -> list[tuple[Run, int]]:
+def _to_do(table: tables.ResultTable, results: Results) -> list[tuple[Run, int]]:
     """Every run's first seed comes before any second one, and cheap runs before dear ones."""
     jobs = []
     for run in table.runs.values():

@@ -6,14 +6,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import MetaphorError, warn
-from metaphor_allennlp.common.safe_text import one_line
-from metaphor_allennlp.common.storage import format_stamp, refuse_to_replace, write_json
-from metaphor_allennlp.corpora.named import read_sentences, training_part
-from metaphor_allennlp.evaluation import error_table, predictions, report, systems
-from metaphor_allennlp.evaluation.gold import read_words
-from metaphor_allennlp.evaluation.tables import TABLE_SUFFIXES, write_table
-from metaphor_allennlp.text.languages import DEFAULT, language_named
+from metaphor_allennlp.core.corpora.named import read_sentences, training_part
+from metaphor_allennlp.core.errors import MetaphorError, warn
+from metaphor_allennlp.core.evaluation import error_table, predictions, report, systems
+from metaphor_allennlp.core.evaluation.gold import read_words
+from metaphor_allennlp.core.evaluation.tables import TABLE_SUFFIXES, write_table
+from metaphor_allennlp.core.safe_text import one_line
+from metaphor_allennlp.core.storage import format_stamp, refuse_to_replace, write_json
+from metaphor_allennlp.core.text.languages import DEFAULT, language_named
 
 _LEMMAS_SHOWN = 10
 _SECTIONS = {

@@ -5,8 +5,8 @@ import threading
 import webbrowser
 from pathlib import Path
 
-from metaphor_allennlp.common.safe_text import one_line
-from metaphor_allennlp.page.server.listening import Server
+from metaphor_allennlp.core.safe_text import one_line
+from metaphor_allennlp.study.page.server.listening import Server
 
 _USUAL_FOLDER = "metaphor-study"
 

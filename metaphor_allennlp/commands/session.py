@@ -12,8 +12,8 @@ from allennlp.commands import ArgumentParserWithDefaults, Subcommand
 from allennlp.common import plugins
 from allennlp.common.util import import_module_and_submodules
 
-from metaphor_allennlp.common.workers import Workers
 from metaphor_allennlp.compat import console
+from metaphor_allennlp.core.workers import Workers
 from metaphor_allennlp.training.progress import Progress
 
 

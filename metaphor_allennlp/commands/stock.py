@@ -11,11 +11,11 @@ from allennlp.commands.diff import checkpoint_diff
 from allennlp.nn.util import read_state_dict
 
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.engines import model_files
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.detection.engines import model_files
 from metaphor_allennlp.experiments import configs, runs
-from metaphor_allennlp.packing.archives import opened_model
-from metaphor_allennlp.packing.faults import config_faults
+from metaphor_allennlp.shipping.packing.archives import opened_model
+from metaphor_allennlp.shipping.packing.faults import config_faults
 
 _PLOT = "lr-losses.png"
 

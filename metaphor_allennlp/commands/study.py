@@ -5,8 +5,8 @@ from dataclasses import fields
 from pathlib import Path
 
 from metaphor_allennlp.commands import marking
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.safe_text import one_line
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.safe_text import one_line
 from metaphor_allennlp.study.inputs.named_corpora import NAMES
 from metaphor_allennlp.study.names import counted
 from metaphor_allennlp.study.outputs.folder import PAGE

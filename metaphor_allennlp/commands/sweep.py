@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.safe_text import one_line
-from metaphor_allennlp.corpora.folds import SCHEMES
+from metaphor_allennlp.core.corpora.folds import SCHEMES
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.safe_text import one_line
+from metaphor_allennlp.core.text.folders import expanded
 from metaphor_allennlp.experiments import configs, rate_plot, sweeps
-from metaphor_allennlp.text.folders import expanded
 
 _PLOT = "rates.png"
 

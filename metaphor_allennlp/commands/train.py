@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp.commands import session
-from metaphor_allennlp.common.errors import DataUnavailableError, MetaphorError
-from metaphor_allennlp.corpora.named import read_sentences
-from metaphor_allennlp.engines.model_files import ARCHIVE
-from metaphor_allennlp.evaluation.scores import RATES
-from metaphor_allennlp.evaluation.systems import PREDICTIONS
+from metaphor_allennlp.core.corpora.named import read_sentences
+from metaphor_allennlp.core.errors import DataUnavailableError, MetaphorError
+from metaphor_allennlp.core.evaluation.scores import RATES
+from metaphor_allennlp.core.evaluation.systems import PREDICTIONS
+from metaphor_allennlp.detection.engines.model_files import ARCHIVE
 from metaphor_allennlp.experiments import configs, curves, runs
-from metaphor_allennlp.packing.faults import config_faults
+from metaphor_allennlp.shipping.packing.faults import config_faults
 from metaphor_allennlp.training import corrections
 
 _MAIN_JOB = "bilstm_ve.jsonnet"

@@ -8,6 +8,8 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
+from metaphor_allennlp.compat.hub_client import disable_telemetry
+
 _VENDOR = Path(__file__).parent.parent / "_vendor"
 
 
@@ -47,3 +49,4 @@ class _UpstreamFinder(MetaPathFinder):
 def install() -> None:
     """Make `import allennlp` work. Nothing heavy is imported until someone asks for it."""
     sys.meta_path.insert(0, _UpstreamFinder())
+    disable_telemetry()

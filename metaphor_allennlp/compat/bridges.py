@@ -5,6 +5,9 @@ from functools import partial
 from types import UnionType
 from typing import Any, Union
 
+from metaphor_allennlp.core.corpora.downloads import is_offline
+from metaphor_allennlp.core.errors import MetaphorError
+
 
 def _encode_plus(tokenizer: Any, *args: Any, **kwargs: Any) -> Any:
     return tokenizer(*args, **kwargs)
@@ -26,7 +29,7 @@ def before_import() -> None:
 
 
 def after_import() -> None:
-    from allennlp.common import cached_transformers, from_params, params, plugins
+    from allennlp.common import cached_transformers, from_params, params, plugins, util
 
     from metaphor_allennlp.compat import jsonnet
 
@@ -34,6 +37,19 @@ def after_import() -> None:
 
     # Importing all of allennlp_models needs pkg_resources and downloads NLTK data.
     plugins.DEFAULT_PLUGINS = ("metaphor_allennlp.plugin",)
+
+    # A stock predictor's tokenizer has pip install a spaCy pipeline that is missing.
+    stock_download = util.spacy_download
+
+    def spacy_download(name: str) -> None:
+        if is_offline():
+            raise MetaphorError(
+                f"the spaCy pipeline {name} is not installed, and METAPHOR_OFFLINE forbids "
+                f"downloading it; get it with `python -m spacy download {name}`"
+            )
+        stock_download(name)
+
+    util.spacy_download = spacy_download
 
     stock_get_tokenizer = cached_transformers.get_tokenizer
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.core.errors import MetaphorError
 
 # AllenNLP imports these at once, for parts that no shipped config uses. By the name to install.
 _DEFERRED = {

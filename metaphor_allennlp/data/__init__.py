@@ -1,1 +1,1 @@
-"""DatasetReaders and TokenIndexers."""
+"""How labelled sentences become AllenNLP's instances, tensors and batches."""

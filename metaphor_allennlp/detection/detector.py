@@ -6,23 +6,24 @@ from functools import partial
 from itertools import chain, count
 from typing import NamedTuple
 
-from metaphor_allennlp.common.errors import MetaphorError, warn
-from metaphor_allennlp.common.workers import Workers
+from metaphor_allennlp.core.errors import MetaphorError, warn
+from metaphor_allennlp.core.lexicons.source_lexicon import SourceLexicon
+from metaphor_allennlp.core.marks.assembling import SentenceMarks, document_of, joined
+from metaphor_allennlp.core.marks.columns import SPAN_LAYERS, column_named
+from metaphor_allennlp.core.marks.document import DocumentStream, MarkedDocument
+from metaphor_allennlp.core.marks.token_table import Origin
+from metaphor_allennlp.core.marks.views import MarkedSentence
+from metaphor_allennlp.core.text.documents import Document
+from metaphor_allennlp.core.text.identifying import SAMPLE
+from metaphor_allennlp.core.text.languages import Language
+from metaphor_allennlp.core.text.segmenting import Segment, in_context, split_lines, split_text
+from metaphor_allennlp.core.text.sentences import LONGEST_WORD
+from metaphor_allennlp.core.workers import Workers
+from metaphor_allennlp.detection.engines.protocol import Columns, Engine
 from metaphor_allennlp.detection.language_choice import LanguageChoice
 from metaphor_allennlp.detection.marker import Marker
 from metaphor_allennlp.detection.selection import Selection
 from metaphor_allennlp.detection.values import value_names
-from metaphor_allennlp.engines.protocol import Columns, Engine
-from metaphor_allennlp.lexicons.sources import SourceLexicon
-from metaphor_allennlp.marks.building import SentenceMarks, document_of, joined
-from metaphor_allennlp.marks.columns import SPAN_LAYERS, column_named
-from metaphor_allennlp.marks.document import DocumentStream, MarkedDocument, Origin
-from metaphor_allennlp.marks.views import MarkedSentence
-from metaphor_allennlp.text.documents import Document
-from metaphor_allennlp.text.identifying import SAMPLE
-from metaphor_allennlp.text.languages import Language
-from metaphor_allennlp.text.segmenting import Segment, in_context, split_lines, split_text
-from metaphor_allennlp.text.sentences import LONGEST_WORD
 
 _CHARACTERS_IN_A_BLOCK = 20_000  # Sentences are sorted by length within about this much text.
 _BLOCKS_AHEAD = 32  # At most this many blocks are with the workers of a cluster.

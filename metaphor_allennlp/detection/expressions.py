@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
-from metaphor_allennlp.common.storage import RESOURCES
-from metaphor_allennlp.corpora.domains import GENERAL_FAMILY
-from metaphor_allennlp.detection.words import Words
-from metaphor_allennlp.lexicons.targets import is_physical, target_domains
-from metaphor_allennlp.text.languages import language_named
+from metaphor_allennlp.core.labels.domains import GENERAL_FAMILY
+from metaphor_allennlp.core.lexicons.targets import is_physical, target_domains
+from metaphor_allennlp.core.storage import RESOURCES
+from metaphor_allennlp.core.text.languages import language_named
+from metaphor_allennlp.detection.sentence_words import Words
 
 Span = tuple[int, int]
 

@@ -6,14 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from metaphor_allennlp.common.errors import MetaphorWarning
-from metaphor_allennlp.common.safe_text import one_line
-from metaphor_allennlp.engines import packed
-from metaphor_allennlp.engines.capabilities import Capabilities, capabilities_of
-from metaphor_allennlp.engines.model_files import MULTILINGUAL
-from metaphor_allennlp.text.documents import Document
-from metaphor_allennlp.text.identifying import SAMPLE, identify
-from metaphor_allennlp.text.languages import Language, language_named
+from metaphor_allennlp.core.errors import MetaphorWarning
+from metaphor_allennlp.core.safe_text import one_line
+from metaphor_allennlp.core.text.documents import Document
+from metaphor_allennlp.core.text.identifying import SAMPLE, identify
+from metaphor_allennlp.core.text.languages import Language, language_named
+from metaphor_allennlp.detection.engines import packed
+from metaphor_allennlp.detection.engines.capabilities import Capabilities, capabilities_of
+from metaphor_allennlp.detection.engines.model_files import MULTILINGUAL
 
 _SHORT = 1000  # Characters. A longer text is judged by itself.
 

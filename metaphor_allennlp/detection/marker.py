@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.lexicons.source_lexicon import SourceLexicon
+from metaphor_allennlp.core.marks.assembling import SentenceMarks
+from metaphor_allennlp.core.text.languages import Language
+from metaphor_allennlp.core.text.segmenting import Segment
+from metaphor_allennlp.detection.engines.capabilities import Capabilities
+from metaphor_allennlp.detection.engines.protocol import Columns
 from metaphor_allennlp.detection.selection import Selection
 from metaphor_allennlp.detection.values import word_values
-from metaphor_allennlp.engines.capabilities import Capabilities
-from metaphor_allennlp.engines.protocol import Columns
-from metaphor_allennlp.lexicons.sources import SourceLexicon
-from metaphor_allennlp.marks.building import SentenceMarks
-from metaphor_allennlp.text.languages import Language
-from metaphor_allennlp.text.segmenting import Segment
 
 
 def check_threshold(threshold: float | None) -> None:

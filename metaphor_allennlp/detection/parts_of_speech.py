@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.core.errors import MetaphorError
 
 USUAL_PIPELINE = "en_core_web_sm"
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 
-from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.marks.word_classes import content_words
+from metaphor_allennlp.core.text.languages import Language
+from metaphor_allennlp.core.text.segmenting import Segment
+from metaphor_allennlp.detection.engines.capabilities import Capabilities
+from metaphor_allennlp.detection.engines.protocol import Columns
 from metaphor_allennlp.detection.parts_of_speech import USUAL_PIPELINE, SpacyTagger
 from metaphor_allennlp.detection.values import is_measured
-from metaphor_allennlp.engines.capabilities import Capabilities
-from metaphor_allennlp.engines.protocol import Columns
-from metaphor_allennlp.marks.word_classes import content_words
-from metaphor_allennlp.text.languages import Language
-from metaphor_allennlp.text.segmenting import Segment
 
 
 class Selection:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from metaphor_allennlp.detection.words import Words
-from metaphor_allennlp.engines.protocol import Columns
-from metaphor_allennlp.lexicons.targets import is_physical, target_domains
+from metaphor_allennlp.core.lexicons.targets import is_physical, target_domains
+from metaphor_allennlp.detection.engines.protocol import Columns
+from metaphor_allennlp.detection.sentence_words import Words
 
 _NAMING = ("NOUN", "PROPN", "ADJ", "VERB")  # An adjective does in "economic growth".
 _WITHOUT_DOMAIN = ("PRON", "DET", "NUM", None)

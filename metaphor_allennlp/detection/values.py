@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from itertools import compress, count
 from typing import Any
 
+from metaphor_allennlp.core.lexicons.source_lexicon import SourceLexicon, load_lexicon
+from metaphor_allennlp.core.marks.columns import column_named, profile_names, usual_names
+from metaphor_allennlp.core.marks.word_classes import content_words
+from metaphor_allennlp.core.text.languages import Language
+from metaphor_allennlp.core.text.segmenting import Segment
+from metaphor_allennlp.core.text.sentences import LONGEST_WORD
+from metaphor_allennlp.detection.engines.capabilities import Capabilities
+from metaphor_allennlp.detection.engines.protocol import Columns
 from metaphor_allennlp.detection.expressions import Span, expressions, runs_of
 from metaphor_allennlp.detection.metaphor_types import metaphor_types
-from metaphor_allennlp.detection.sources import sources
+from metaphor_allennlp.detection.sentence_words import Words
+from metaphor_allennlp.detection.source_choice import sources
 from metaphor_allennlp.detection.topics import topics
-from metaphor_allennlp.detection.words import Words
-from metaphor_allennlp.engines.capabilities import Capabilities
-from metaphor_allennlp.engines.protocol import Columns
-from metaphor_allennlp.lexicons.sources import SourceLexicon, load_lexicon
-from metaphor_allennlp.marks.columns import column_named, profile_names, usual_names
-from metaphor_allennlp.marks.word_classes import content_words
-from metaphor_allennlp.text.languages import Language
-from metaphor_allennlp.text.segmenting import Segment
-from metaphor_allennlp.text.sentences import LONGEST_WORD
 
 Spans = dict[str, list[Span]]
 

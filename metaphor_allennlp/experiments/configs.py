@@ -9,10 +9,10 @@ from typing import Any
 
 from allennlp.common.params import with_overrides
 
-from metaphor_allennlp.common.errors import MetaphorError, warn
 from metaphor_allennlp.compat import jsonnet
+from metaphor_allennlp.core.errors import MetaphorError, warn
+from metaphor_allennlp.core.text.decoding import read_text
 from metaphor_allennlp.experiments.overrides import assignment, with_paths_escaped
-from metaphor_allennlp.text.decoding import read_text
 
 Config = dict[str, Any]
 

@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import check_format, format_stamp, read_json, write_json
-from metaphor_allennlp.common.workers import Workers
-from metaphor_allennlp.corpora import folds
-from metaphor_allennlp.corpora.formats import write_json_lines
-from metaphor_allennlp.corpora.named import FOLDED, read_sentences
-from metaphor_allennlp.corpora.sentence import Sentence
-from metaphor_allennlp.evaluation import scores
+from metaphor_allennlp.core.corpora import folds
+from metaphor_allennlp.core.corpora.formats import write_json_lines
+from metaphor_allennlp.core.corpora.named import FOLDED, read_sentences
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.evaluation import scores
+from metaphor_allennlp.core.labels.sentence import Sentence
+from metaphor_allennlp.core.storage import check_format, format_stamp, read_json, write_json
+from metaphor_allennlp.core.workers import Workers
 from metaphor_allennlp.experiments import fold_predictions, runs
 from metaphor_allennlp.experiments.configs import DATA_KEYS, Config, pretrained_inputs
 from metaphor_allennlp.training import epoch_scores

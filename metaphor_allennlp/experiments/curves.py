@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.storage import read_json, written_whole
-from metaphor_allennlp.evaluation.tables import write_table
+from metaphor_allennlp.core.evaluation.tables import write_table
+from metaphor_allennlp.core.storage import read_json, written_whole
 
 TABLE, FIGURE = "curves.csv", "curves.png"
 

@@ -9,8 +9,8 @@ from allennlp.data import DataLoader
 from allennlp.models import load_archive
 from allennlp.training import util
 
-from metaphor_allennlp.common.storage import read_json, write_json
 from metaphor_allennlp.compat import scoped
+from metaphor_allennlp.core.storage import read_json, write_json
 
 
 def train_model(params: Params, folder: Path, **options: Any) -> None:

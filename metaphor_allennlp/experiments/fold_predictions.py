@@ -8,13 +8,13 @@ from typing import Any
 
 from allennlp.models import load_archive
 
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.corpora import folds
-from metaphor_allennlp.corpora.sentence import Sentence
-from metaphor_allennlp.evaluation import predictions, report
-from metaphor_allennlp.evaluation.gold import Word, scored_words
-from metaphor_allennlp.evaluation.systems import PREDICTIONS
-from metaphor_allennlp.experiments.word_predictions import is_detector, predict_words
+from metaphor_allennlp.core.corpora import folds
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.evaluation import predictions, report
+from metaphor_allennlp.core.evaluation.gold import Word, scored_words
+from metaphor_allennlp.core.evaluation.systems import PREDICTIONS
+from metaphor_allennlp.core.labels.sentence import Sentence
+from metaphor_allennlp.predictors.word_predictions import is_detector, predict_words
 
 
 def _pooled_words(rows: Sequence[Sentence], numbers: Sequence[Sequence[int]]) -> list[list[Word]]:

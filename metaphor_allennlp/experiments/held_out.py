@@ -6,10 +6,10 @@ from typing import Any
 
 from allennlp.models import Model
 
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.evaluation import predictions
-from metaphor_allennlp.evaluation.gold import read_words
-from metaphor_allennlp.evaluation.systems import PREDICTIONS
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.evaluation import predictions
+from metaphor_allennlp.core.evaluation.gold import read_words
+from metaphor_allennlp.core.evaluation.systems import PREDICTIONS
 from metaphor_allennlp.models.base import KeepsScores
 
 

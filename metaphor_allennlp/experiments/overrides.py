@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.core.errors import MetaphorError
 
 _PATH_KEY = r"(?:_path|_file|data|model_name|regressors)"
 _QUOTED_PATH = re.compile(rf"""({_PATH_KEY}["']?\s*:\s*)(["'])((?:\\.|(?!\2)[^\\])*)\2""")

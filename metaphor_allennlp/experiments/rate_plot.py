@@ -7,8 +7,8 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from metaphor_allennlp.common.safe_text import one_line
-from metaphor_allennlp.common.storage import written_whole
+from metaphor_allennlp.core.safe_text import one_line
+from metaphor_allennlp.core.storage import written_whole
 
 _NEIGHBOURS = 1  # The moving average takes in so many rates on each side.
 _MOST_TICKS = 6

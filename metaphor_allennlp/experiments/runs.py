@@ -14,15 +14,15 @@ from allennlp.commands import train as stock
 from allennlp.common import Params
 from allennlp.training.util import create_serialization_dir
 
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import format_stamp, read_json, write_json
 from metaphor_allennlp.compat import scoped
-from metaphor_allennlp.engines.model_files import ARCHIVE
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.storage import format_stamp, read_json, write_json
+from metaphor_allennlp.detection.engines.model_files import ARCHIVE
 from metaphor_allennlp.experiments import curves, distributed
 from metaphor_allennlp.experiments.configs import DATA_KEYS, Config, pretrained_inputs
-from metaphor_allennlp.experiments.continuing import in_pretrained_shape
 from metaphor_allennlp.experiments.held_out import LabelRecorder
-from metaphor_allennlp.packing.archives import FORMAT_FILE, write_archive
+from metaphor_allennlp.shipping.continuing import in_pretrained_shape
+from metaphor_allennlp.shipping.packing.archives import FORMAT_FILE, write_archive
 
 METRICS = "metrics.json"
 

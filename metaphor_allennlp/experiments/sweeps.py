@@ -9,16 +9,11 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import MetaphorError, describe
-from metaphor_allennlp.common.storage import (
-    check_format,
-    format_stamp,
-    read_json,
-    write_json,
-)
-from metaphor_allennlp.common.workers import Workers
-from metaphor_allennlp.evaluation.scores import RATES
-from metaphor_allennlp.evaluation.tables import write_table
+from metaphor_allennlp.core.errors import MetaphorError, describe
+from metaphor_allennlp.core.evaluation.scores import RATES
+from metaphor_allennlp.core.evaluation.tables import write_table
+from metaphor_allennlp.core.storage import check_format, format_stamp, read_json, write_json
+from metaphor_allennlp.core.workers import Workers
 from metaphor_allennlp.experiments import configs, runs
 from metaphor_allennlp.experiments.cross_validation import cross_validate
 

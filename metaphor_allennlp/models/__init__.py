@@ -1,1 +1,1 @@
-"""Models."""
+"""The papers' models, a file each."""

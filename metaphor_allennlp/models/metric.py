@@ -4,7 +4,7 @@ import torch
 from allennlp.nn.util import dist_reduce_sum
 from allennlp.training.metrics import Metric
 
-from metaphor_allennlp.evaluation import scores
+from metaphor_allennlp.core.evaluation import scores
 
 
 @Metric.register("metaphor_scores")

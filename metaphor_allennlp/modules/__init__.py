@@ -1,1 +1,1 @@
-"""TokenEmbedders and the other parts that models are made of."""
+"""The parts of the models: embedders, encoders, contrasts and basic meanings."""

@@ -12,13 +12,14 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import is_distributed
 from torch.nn.utils.rnn import pad_sequence
 
-from metaphor_allennlp.corpora.named import lexicon_path
-from metaphor_allennlp.data.indexers import word_key, word_pieces
-from metaphor_allennlp.lexicons.senses import read_definitions
-from metaphor_allennlp.modules.frozen_encoder import FrozenEncoder
-from metaphor_allennlp.modules.word_table import WordTable
-from metaphor_allennlp.text.languages import language_named
-from metaphor_allennlp.text.normalising import lookup_key
+from metaphor_allennlp.core.corpora.named import lexicon_path
+from metaphor_allennlp.core.lexicons.senses import read_definitions
+from metaphor_allennlp.core.text.languages import language_named
+from metaphor_allennlp.core.text.normalising import lookup_key
+from metaphor_allennlp.data.token_indexers.keys import word_key
+from metaphor_allennlp.data.token_indexers.pieces import word_pieces
+from metaphor_allennlp.modules.token_embedders.frozen_encoder import FrozenEncoder
+from metaphor_allennlp.modules.token_embedders.word_table import WordTable
 
 Sentences = Sequence[Sequence[str]]
 

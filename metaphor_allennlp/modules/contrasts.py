@@ -11,8 +11,8 @@ from allennlp.common import FromParams, Lazy, Registrable
 from allennlp.common.checks import ConfigurationError
 from allennlp.nn import Activation
 
-from metaphor_allennlp.lexicons.norms import DIMENSIONS
-from metaphor_allennlp.modules.sensorimotor import Projection
+from metaphor_allennlp.core.lexicons.norms import DIMENSIONS
+from metaphor_allennlp.modules.projection import Projection
 
 
 class Meanings(NamedTuple):

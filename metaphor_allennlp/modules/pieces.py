@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from metaphor_allennlp.engines.pieces import Passes, Spans
+from metaphor_allennlp.detection.engines.pieces import Passes, Spans
 
 _PIECES_PER_PASS_ON_A_GPU = 8192
 

@@ -7,8 +7,8 @@ import torch
 from allennlp.common import FromParams
 from torch.nn.utils.rnn import pad_sequence
 
-from metaphor_allennlp import hub
-from metaphor_allennlp.engines.pieces import Spans, window_size
+from metaphor_allennlp.data import hub
+from metaphor_allennlp.detection.engines.pieces import Spans, window_size
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.needed_pieces import computing_only
 

@@ -8,19 +8,20 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import FORMAT_VERSIONS
-from metaphor_allennlp.corpora import cells, rows
-from metaphor_allennlp.data.readers import MetaphorReader
+from metaphor_allennlp.core.corpora import rows
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.formats.json_lines import MARKS, value_lists
+from metaphor_allennlp.core.labels import cells
+from metaphor_allennlp.core.marks.assembling import document_of
+from metaphor_allennlp.core.marks.columns import SPAN_LAYERS
+from metaphor_allennlp.core.marks.token_table import Origin
+from metaphor_allennlp.core.storage import FORMAT_VERSIONS
+from metaphor_allennlp.core.text import segmenting
+from metaphor_allennlp.core.text.languages import Language, language_named
+from metaphor_allennlp.data.dataset_readers.metaphor import MetaphorReader
+from metaphor_allennlp.detection.engines.capabilities import Capabilities
 from metaphor_allennlp.detection.marker import Marker
 from metaphor_allennlp.detection.values import value_names
-from metaphor_allennlp.engines.capabilities import Capabilities
-from metaphor_allennlp.formats.json_lines import MARKS, value_lists
-from metaphor_allennlp.marks.building import document_of
-from metaphor_allennlp.marks.columns import SPAN_LAYERS
-from metaphor_allennlp.marks.document import Origin
-from metaphor_allennlp.text import segmenting
-from metaphor_allennlp.text.languages import Language, language_named
 
 
 def empty_prediction() -> JsonDict:

@@ -4,8 +4,8 @@ from allennlp.common import JsonDict
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
 
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.common.storage import FORMAT_VERSIONS
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.storage import FORMAT_VERSIONS
 
 
 @Predictor.register("sensorimotor")

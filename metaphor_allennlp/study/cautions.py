@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.text.languages import language_named
 from metaphor_allennlp.detection.language_choice import advice_for
-from metaphor_allennlp.marks.document import MarkedDocument
 from metaphor_allennlp.study.coding.codebook import Codebook
 from metaphor_allennlp.study.coding.decisions import Decision
 from metaphor_allennlp.study.coding.matching import Labels
@@ -16,7 +17,6 @@ from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.study.statistics import keyness
 from metaphor_allennlp.study.statistics.intervals import FEWEST_UNITS, Row
 from metaphor_allennlp.study.statistics.rates import ENOUGH_UNITS
-from metaphor_allennlp.text.languages import language_named
 
 _ASPECTS: dict[str, Callable[[MarkedDocument], object]] = {
     "language": lambda text: text.language,

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from metaphor_allennlp.marks.document import MarkedDocument
-from metaphor_allennlp.text.normalising import lookup_key
+from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.text.normalising import lookup_key
 
 Coded = tuple[list[Any], np.ndarray]
 

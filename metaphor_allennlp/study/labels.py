@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import error_at, warn
-from metaphor_allennlp.common.storage import check_format, format_stamp
+from metaphor_allennlp.core.errors import error_at, warn
+from metaphor_allennlp.core.storage import check_format, format_stamp
 
 FILE_NAME = "labels.jsonl"
 AGREED = "agreed"  # The coder whose labels settle a disagreement.

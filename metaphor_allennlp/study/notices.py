@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from metaphor_allennlp.common.errors import LeftOutWarning, MetaphorWarning, UnreadWarning
+from metaphor_allennlp.core.errors import LeftOutWarning, MetaphorWarning, UnreadWarning
 
 
 @dataclass

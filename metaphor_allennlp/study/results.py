@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from metaphor_allennlp.common.errors import MetaphorError, warn
-from metaphor_allennlp.marks.document import MarkedDocument
+from metaphor_allennlp.core.errors import MetaphorError, warn
+from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.study import cautions
 from metaphor_allennlp.study.coding import sampling
 from metaphor_allennlp.study.coding.decisions import Decision, decision_of

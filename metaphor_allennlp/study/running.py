@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.workers import Workers
-from metaphor_allennlp.engines import model_files
+from metaphor_allennlp.core.workers import Workers
+from metaphor_allennlp.detection.engines import model_files
 from metaphor_allennlp.study.coding import earlier_marks
 from metaphor_allennlp.study.coding.checked_files import read_checked, version_1_samples
 from metaphor_allennlp.study.coding.matching import WordFinder
 from metaphor_allennlp.study.inputs.gathering import gather
+from metaphor_allennlp.study.inputs.given_paths import stored_materials
 from metaphor_allennlp.study.inputs.marking import Marking, Progress
 from metaphor_allennlp.study.inputs.materials import Materials
-from metaphor_allennlp.study.inputs.sources import stored_materials
 from metaphor_allennlp.study.labels import read_labels
 from metaphor_allennlp.study.outputs.folder import claim
 from metaphor_allennlp.study.results import Study, model_corpus_of

@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.text.folders import expanded
 from metaphor_allennlp.detection.marker import check_threshold
 from metaphor_allennlp.detection.parts_of_speech import parse_tags
 from metaphor_allennlp.study.coding.codebook import split_list
-from metaphor_allennlp.text.folders import expanded
 
 PathName = str | Path
 Topics = Mapping[str, str | Iterable[str]] | Iterable[str] | str

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from metaphor_allennlp.common.errors import MetaphorError, warn_left_out
-from metaphor_allennlp.text.table import IsHeader, Row, open_table, open_tables
+from metaphor_allennlp.core.errors import MetaphorError, warn_left_out
+from metaphor_allennlp.core.text.sheet import IsHeader, Row, open_sheet, open_tables
 
 
 def read_rows(
@@ -13,7 +13,7 @@ def read_rows(
 
     Of a workbook, the first sheet with that header is read.
     """
-    rows = open_table(path, encoding, is_header).rows(is_header)
+    rows = open_sheet(path, encoding, is_header).rows(is_header)
     _check(rows, path, expected)
     return rows or []
 

@@ -9,7 +9,7 @@ from allennlp.common.util import lazy_groups_of
 from allennlp.data import Instance
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
-from metaphor_allennlp.evaluation.scores import from_counts
+from metaphor_allennlp.core.evaluation.scores import from_counts
 
 KEY = "corrections"  # In the run's metrics.
 

@@ -8,7 +8,7 @@ from allennlp.data import DataLoader, DatasetReader
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from allennlp.training.util import evaluate
 
-from metaphor_allennlp.common.storage import write_json
+from metaphor_allennlp.core.storage import write_json
 from metaphor_allennlp.training.trainer import averaged_weights
 
 FILE_NAME = "epoch_scores.json"

@@ -7,7 +7,7 @@ from typing import Any
 from allennlp.data import DataLoader
 from allennlp.evaluation.serializers.serializers import Serializer, SimpleSerializer
 
-from metaphor_allennlp.common.storage import FORMAT_VERSIONS
+from metaphor_allennlp.core.storage import FORMAT_VERSIONS
 
 NAME = "metaphor_predictions"
 

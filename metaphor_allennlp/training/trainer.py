@@ -10,8 +10,8 @@ from typing import Any
 import torch
 from allennlp.training import GradientDescentTrainer, Trainer
 
-from metaphor_allennlp.common.storage import written_whole
 from metaphor_allennlp.compat import scoped
+from metaphor_allennlp.core.storage import written_whole
 from metaphor_allennlp.models.base import KeepsScores, ReadsTrainingData
 
 

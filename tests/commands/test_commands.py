@@ -14,10 +14,10 @@ import tiny
 import torch
 from tiny import FIXTURES, VERBS
 
-from metaphor_allennlp.evaluation.scores import KEYS
+from metaphor_allennlp.core.evaluation.scores import KEYS
+from metaphor_allennlp.core.lexicons.visibility import VisibilityTable
 from metaphor_allennlp.experiments import configs, runs
-from metaphor_allennlp.lexicons.visibility import VisibilityTable
-from metaphor_allennlp.modules.sensorimotor import Projection
+from metaphor_allennlp.modules.projection import Projection
 
 MAIN_JOB = "training_config/bilstm_ve.jsonnet"
 

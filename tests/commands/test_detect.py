@@ -11,8 +11,8 @@ import spacy
 import tiny
 import torch
 
-from metaphor_allennlp.corpora.formats import read_file
-from metaphor_allennlp.corpora.sentence import merge_targets
+from metaphor_allennlp.core.corpora.formats import read_file
+from metaphor_allennlp.core.labels.sentence import merge_targets
 from metaphor_allennlp.experiments import runs
 
 TEXT = "The café’s prices soared — didn’t they?\r\n\r\nHer words cut\r\nhim deeply.\r\n"

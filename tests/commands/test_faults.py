@@ -13,8 +13,8 @@ from unittest.mock import patch
 import pytest
 import tiny
 
-from metaphor_allennlp.common.storage import read_json, write_json, written_whole
-from metaphor_allennlp.common.vector_cache import VectorCache
+from metaphor_allennlp.core.storage import read_json, write_json, written_whole
+from metaphor_allennlp.core.vector_cache import VectorCache
 
 COMMAND = [sys.executable, "-m", "metaphor_allennlp"]
 # Runs the command, and kills it outright when it has saved so many files with torch.

@@ -7,8 +7,8 @@ import pytest
 import tiny
 
 import metaphor_allennlp
-from metaphor_allennlp.engines import packed
-from metaphor_allennlp.packing import archives
+from metaphor_allennlp.detection.engines import packed
+from metaphor_allennlp.shipping.packing import archives
 
 NOUNS = ["tax", "war", "idea", "plan", "debt"]
 

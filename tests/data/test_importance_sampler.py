@@ -7,10 +7,10 @@ import tiny
 import torch
 from allennlp.data import Batch, Vocabulary
 
-from metaphor_allennlp.common.storage import read_json
 from metaphor_allennlp.compat import scoped
-from metaphor_allennlp.data.importance_sampler import ImportanceSampled
-from metaphor_allennlp.data.readers import TargetReader
+from metaphor_allennlp.core.storage import read_json
+from metaphor_allennlp.data.dataset_readers.target import TargetReader
+from metaphor_allennlp.data.samplers.importance import ImportanceSampled
 from metaphor_allennlp.models.base import Classifier
 
 WORDS = ["the"] * 60 + ["cut"] * 20 + ["kettle"] * 15 + ["grasp"] * 5

@@ -6,7 +6,7 @@ import fake_engine
 import pytest
 from fake_engine import SPANISH, TEXT
 
-from metaphor_allennlp.text.languages import Language
+from metaphor_allennlp.core.text.languages import Language
 
 ENGLISH = (
     "The economy is sinking, and prices have gone through the roof. The government does not know "

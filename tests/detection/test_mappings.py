@@ -5,13 +5,13 @@ from collections import Counter
 import pytest
 
 from metaphor_allennlp import MetaphorError
-from metaphor_allennlp.corpora import domains
+from metaphor_allennlp.core.labels import domains
+from metaphor_allennlp.core.lexicons.source_lexicon import family_names, load_lexicon
+from metaphor_allennlp.core.lexicons.targets import target_names
+from metaphor_allennlp.core.text.languages import language_named
+from metaphor_allennlp.core.text.segmenting import join_words
+from metaphor_allennlp.detection.engines.capabilities import Capabilities
 from metaphor_allennlp.detection.values import word_values
-from metaphor_allennlp.engines.capabilities import Capabilities
-from metaphor_allennlp.lexicons.sources import family_names, load_lexicon
-from metaphor_allennlp.lexicons.targets import target_names
-from metaphor_allennlp.text.languages import language_named
-from metaphor_allennlp.text.segmenting import join_words
 
 TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "d": "DET", "p": "ADP", "r": "PRON", "x": "PART"}
 TAGS |= {"c": "CCONJ", ".": "PUNCT"}

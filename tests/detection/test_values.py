@@ -16,10 +16,10 @@ from fake_engine import SPANISH, TEXT
 
 import metaphor_allennlp
 from metaphor_allennlp import MetaphorError
-from metaphor_allennlp.corpora.formats import read_file
-from metaphor_allennlp.engines import model_files
+from metaphor_allennlp.core.corpora.formats import read_file
+from metaphor_allennlp.core.text.languages import language_named
+from metaphor_allennlp.detection.engines import model_files
 from metaphor_allennlp.predictors.predictors import TaggerPredictor
-from metaphor_allennlp.text.languages import language_named
 
 MARKED = ["soared", "up", "will", "take", "plunge"]
 CHECKSUM = hashlib.sha256(model_files.locate("base").read_bytes()).hexdigest()

@@ -11,10 +11,10 @@ import pytest
 import tiny
 import torch
 
-from metaphor_allennlp.common.storage import read_json
-from metaphor_allennlp.corpora import folds
+from metaphor_allennlp.core.corpora import folds
+from metaphor_allennlp.core.evaluation.scores import KEYS
+from metaphor_allennlp.core.storage import read_json
 from metaphor_allennlp.detection import detector
-from metaphor_allennlp.evaluation.scores import KEYS
 from metaphor_allennlp.experiments import runs
 
 

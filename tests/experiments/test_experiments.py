@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import tiny
 
-from metaphor_allennlp.common.storage import read_json
-from metaphor_allennlp.corpora import folds
+from metaphor_allennlp.core.corpora import folds
+from metaphor_allennlp.core.storage import read_json
 from metaphor_allennlp.experiments import rate_plot, runs
 
 RATE = "trainer.optimizer.lr"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import tiny
 
-from metaphor_allennlp.common.storage import read_json
+from metaphor_allennlp.core.storage import read_json
 
 LEARNING = {"trainer.moving_average": None, "trainer.validation_metric": "-loss"}
 LEARNING["trainer.optimizer"] = {"type": "fused_adamw", "lr": 0.02}

@@ -11,15 +11,17 @@ from allennlp.data import Batch, Vocabulary
 from allennlp.predictors import Predictor
 
 import metaphor_allennlp
-from metaphor_allennlp import MetaphorError, hub
-from metaphor_allennlp.corpora.named import read_sentences
-from metaphor_allennlp.data.indexers import WordPiecesIndexer
-from metaphor_allennlp.data.readers import SequenceReader, TargetReader
-from metaphor_allennlp.data.samplers import BucketByPieces, MaxPieces
-from metaphor_allennlp.engines import packed
+from metaphor_allennlp import MetaphorError
+from metaphor_allennlp.core.corpora.named import read_sentences
+from metaphor_allennlp.core.lexicons.norms import DIMENSIONS
+from metaphor_allennlp.data import hub
+from metaphor_allennlp.data.dataset_readers.sequence import SequenceReader
+from metaphor_allennlp.data.dataset_readers.target import TargetReader
+from metaphor_allennlp.data.samplers.by_pieces import BucketByPieces, MaxPieces
+from metaphor_allennlp.data.token_indexers.pieces import WordPiecesIndexer
+from metaphor_allennlp.detection.engines import packed
 from metaphor_allennlp.experiments import configs, runs
-from metaphor_allennlp.lexicons.norms import DIMENSIONS
-from metaphor_allennlp.packing.archives import write_archive
+from metaphor_allennlp.shipping.packing.archives import write_archive
 
 DETECTORS = ["bilstm_ve", "classifier_ve", "crf_ve", "embodiedbert", "embodiedbert_tagger"]
 PLAIN_LOADER = {"data_loader": {"batch_size": 12}}

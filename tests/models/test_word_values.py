@@ -13,14 +13,14 @@ from allennlp.data import DatasetReader, Vocabulary
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
-from metaphor_allennlp import loading
-from metaphor_allennlp.common.errors import MetaphorError
-from metaphor_allennlp.engines import packed
-from metaphor_allennlp.engines.fast import store
-from metaphor_allennlp.engines.fast.engine import FastEngine
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.detection import loading
+from metaphor_allennlp.detection.engines import packed
+from metaphor_allennlp.detection.engines.fast import build_cache
+from metaphor_allennlp.detection.engines.fast.engine import FastEngine
 from metaphor_allennlp.experiments import configs, runs
-from metaphor_allennlp.models.teacher import Teacher
-from metaphor_allennlp.packing import archives
+from metaphor_allennlp.shipping.packing import archives
+from metaphor_allennlp.shipping.teacher import Teacher
 
 WORDS = ["The", "tax", "bit", "us", "."]
 TAGS = ["DET", "NOUN", "VERB", "PRON", "PUNCT"]
@@ -145,7 +145,7 @@ def test_a_head_is_averaged_over_the_teachers_that_have_it(teacher, tagger, tmp_
 
 
 def test_a_teacher_runs_on_torch_where_the_fast_path_cannot(teacher, monkeypatch):
-    monkeypatch.setattr(store, "packed_engine", lambda file: None)
+    monkeypatch.setattr(build_cache, "packed_engine", lambda file: None)
     made, words = Teacher(str(teacher)), WORDS[1:]  # No other test has cached these.
     made.read_training_data([words], torch.device("cpu"), None)
     found = made.outputs([words], torch.device("cpu"))["logits"][:, 0].sigmoid()

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from metaphor_allennlp.modules.bilstm import PaddedBiLstm
+from metaphor_allennlp.modules.seq2seq_encoders.bilstm import PaddedBiLstm
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

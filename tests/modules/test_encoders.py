@@ -8,12 +8,12 @@ from allennlp.data.token_indexers import (
     PretrainedTransformerMismatchedIndexer,
 )
 
-from metaphor_allennlp import hub
-from metaphor_allennlp.data.indexers import word_pieces
-from metaphor_allennlp.engines.pieces import windows
+from metaphor_allennlp.data import hub
+from metaphor_allennlp.data.token_indexers.pieces import word_pieces
+from metaphor_allennlp.detection.engines.pieces import windows
 from metaphor_allennlp.modules import pieces
 from metaphor_allennlp.modules.basic_meaning import FirstSense, LiteralUses, WordAlone
-from metaphor_allennlp.modules.frozen_encoder import FrozenEncoder
+from metaphor_allennlp.modules.token_embedders.frozen_encoder import FrozenEncoder
 from metaphor_allennlp.modules.tuned_encoder import TunedEncoder
 
 WORDS = ["the", "kettle", "boiled", "the", "Beans", "."]

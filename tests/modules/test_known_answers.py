@@ -5,13 +5,13 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.modules import Seq2SeqEncoder
 from scipy.stats import pearsonr
 
-from metaphor_allennlp.data.indexers import word_key
-from metaphor_allennlp.evaluation import scores
-from metaphor_allennlp.lexicons import regressor_weights
+from metaphor_allennlp.core.evaluation import scores
+from metaphor_allennlp.core.lexicons import regressor_weights
+from metaphor_allennlp.data.token_indexers.keys import word_key
 from metaphor_allennlp.models.metric import MetaphorScores
-from metaphor_allennlp.models.regressor import NormsCorrelation
+from metaphor_allennlp.models.sensorimotor_regressor import NormsCorrelation
 from metaphor_allennlp.modules.contrasts import Contrast, ContrastHead, Meanings
-from metaphor_allennlp.modules.sensorimotor import Projection
+from metaphor_allennlp.modules.projection import Projection
 
 
 def test_scores_count_only_annotated_words_and_add_up_over_batches():

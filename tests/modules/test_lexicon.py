@@ -9,10 +9,10 @@ import torch
 from allennlp.data import Token, Vocabulary
 
 from metaphor_allennlp import MetaphorError, MetaphorWarning
-from metaphor_allennlp.data.indexers import LemmaKeysIndexer
+from metaphor_allennlp.core.lexicons.user_lexicon import read_lexicon
+from metaphor_allennlp.data.token_indexers.keys import LemmaKeysIndexer
 from metaphor_allennlp.experiments import runs
-from metaphor_allennlp.lexicons.user_lexicon import read_lexicon
-from metaphor_allennlp.modules.lexicon import LexiconEmbedder
+from metaphor_allennlp.modules.token_embedders.lexicon import LexiconEmbedder
 
 CONFIG = """local input = import 'training_config/lib/inputs.libsonnet';
 (import 'training_config/%s.jsonnet') { inputs+:: { mine: input.lexicon('mine.csv', 'Conc.M') } }"""

@@ -5,14 +5,14 @@ import pytest
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from metaphor_allennlp.corpora import domains
-from metaphor_allennlp.corpora.sentence import Sentence, Target
-from metaphor_allennlp.data.mixture import ANY_WORD, HeadLabels
-from metaphor_allennlp.engines import head_decoding
-from metaphor_allennlp.engines.pieces import stretches
-from metaphor_allennlp.models import value_losses
-from metaphor_allennlp.modules.head_fit import lexicon_uses, regression, with_words_inferred
-from metaphor_allennlp.modules.value_heads import Domain, Pointer
+from metaphor_allennlp.core.labels import domains
+from metaphor_allennlp.core.labels.sentence import Sentence, Target
+from metaphor_allennlp.detection.engines import head_decoding
+from metaphor_allennlp.detection.engines.pieces import stretches
+from metaphor_allennlp.shipping.heads import losses
+from metaphor_allennlp.shipping.heads.fitting import lexicon_uses, regression, with_words_inferred
+from metaphor_allennlp.shipping.heads.word_values import Domain, Pointer
+from metaphor_allennlp.shipping.mixture import ANY_WORD, HeadLabels
 
 
 def test_a_pointer_decodes_what_its_loss_rewards_within_each_sentence():
@@ -70,10 +70,10 @@ def test_a_domain_with_no_word_goes_to_the_metaphor_that_fits_it():
     found = {"logits": torch.tensor([[9.0], [-9.0], [9.0], [9.0]]), "domain": outputs}
     given = HeadLabels({"domain": {ANY_WORD: "WAR"}})
     metadata = [{"words": ["a"]}, {"words": ["b", "c", "d"], "given": given}]
-    sum(value_losses.from_data(heads, found, metadata)).backward()
+    sum(losses.from_data(heads, found, metadata)).backward()
     assert outputs.grad.any(1).tolist() == [False, False, True, False]
     with pytest.raises(ConfigurationError, match="for domain, which is not in word_values"):
-        list(value_losses.from_data({}, found, metadata))
+        list(losses.from_data({}, found, metadata))
 
 
 def test_a_domain_is_given_only_when_it_is_sure_and_named():

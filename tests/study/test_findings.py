@@ -12,7 +12,7 @@ from fake_marks import BY_FOLDER, read_csv, write_csv
 
 import metaphor_allennlp
 from metaphor_allennlp import MetaphorError, run_study
-from metaphor_allennlp.marks.columns import COLUMNS, Column
+from metaphor_allennlp.core.marks.columns import COLUMNS, Column
 from metaphor_allennlp.study.statistics import keyness
 
 pytestmark = pytest.mark.filterwarnings("ignore::metaphor_allennlp.MetaphorWarning")

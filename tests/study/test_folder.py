@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from fake_marks import BY_FOLDER, corrected, groups, read_csv, record, write_csv
 
-from metaphor_allennlp.formats import tables
+from metaphor_allennlp.core.formats import tables
 
 
 def test_a_folder_that_is_no_study_keeps_its_files(allennlp, study):

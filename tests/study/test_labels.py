@@ -8,7 +8,7 @@ import pytest
 from fake_marks import BY_FOLDER, corrected, groups, read_csv, write_csv
 
 import metaphor_allennlp
-from metaphor_allennlp.corpora.named import read_sentences
+from metaphor_allennlp.core.corpora.named import read_sentences
 from metaphor_allennlp.study import labels
 
 TRUE_RATE = "166.67"  # Of the doves, by the checker of `corrected`.

@@ -4,7 +4,7 @@ from math import nan
 import openpyxl
 import pytest
 
-from metaphor_allennlp.common.errors import MetaphorError, MetaphorWarning
+from metaphor_allennlp.core.errors import MetaphorError, MetaphorWarning
 from metaphor_allennlp.study.inputs.grouping import groups_of
 from metaphor_allennlp.study.inputs.metadata import join
 from metaphor_allennlp.study.inputs.times import times_of

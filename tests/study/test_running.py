@@ -12,9 +12,9 @@ import pytest
 from fake_marks import BY_FOLDER, groups, read_csv, record, write_csv
 
 import metaphor_allennlp
-from metaphor_allennlp.corpora.named import read_sentences
+from metaphor_allennlp.core.corpora.named import read_sentences
 from metaphor_allennlp.detection import detector
-from metaphor_allennlp.engines import model_files
+from metaphor_allennlp.detection.engines import model_files
 from metaphor_allennlp.study.inputs import named_corpora
 
 TABLES = ("groups.csv", "rates.csv", "keyness.csv", "words.csv", "sample.csv")

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from metaphor_allennlp.common.errors import MetaphorError, error_at, warn
-from metaphor_allennlp.common.storage import file_checksum, read_json
-from metaphor_allennlp.corpora.cells import parse_label, parse_number
-from metaphor_allennlp.corpora.domains import GENERAL_FAMILY
-from metaphor_allennlp.marks.columns import COLUMNS
+from metaphor_allennlp.core.errors import MetaphorError, error_at, warn
+from metaphor_allennlp.core.labels.cells import parse_label, parse_number
+from metaphor_allennlp.core.labels.domains import GENERAL_FAMILY
+from metaphor_allennlp.core.marks.columns import COLUMNS
+from metaphor_allennlp.core.storage import file_checksum, read_json
 from metaphor_allennlp.study.coding import sampling
 from metaphor_allennlp.study.coding.codebook import CODE_NAMES, RESERVED, code_of
 from metaphor_allennlp.study.coding.matching import NoSuchWordError, WordFinder

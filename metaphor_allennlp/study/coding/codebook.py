@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import MetaphorError, error_at
+from metaphor_allennlp.core.errors import MetaphorError, error_at
+from metaphor_allennlp.core.marks.columns import COLUMNS, SPAN_LAYERS
+from metaphor_allennlp.core.text.normalising import lookup_key
 from metaphor_allennlp.detection.parts_of_speech import parse_tags
-from metaphor_allennlp.marks.columns import COLUMNS, SPAN_LAYERS
 from metaphor_allennlp.study.labels import SOURCE, TARGET
 from metaphor_allennlp.study.user_tables import read_sheets
-from metaphor_allennlp.text.normalising import lookup_key
 
 NONE = "none"  # In a table, the code that says that there is no source or target.
 CODE_NAMES = {"family": SOURCE, "domain_family": SOURCE, "source_domain": SOURCE}

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.core.errors import MetaphorError
 from metaphor_allennlp.study.coding import sampling
 from metaphor_allennlp.study.coding.matching import WordFinder
 from metaphor_allennlp.study.user_tables import read_rows

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from metaphor_allennlp.core.marks.word_table import on_one_line, places_in_sentences
 from metaphor_allennlp.detection.language_choice import file_of
-from metaphor_allennlp.marks.word_table import on_one_line, places_in_sentences
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.labels import Label
 from metaphor_allennlp.study.names import Names

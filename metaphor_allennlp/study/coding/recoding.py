@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from metaphor_allennlp.lexicons.sources import family_names, load_lexicon
-from metaphor_allennlp.marks.columns import column_named
-from metaphor_allennlp.marks.document import MarkedDocument
-from metaphor_allennlp.marks.word_table import on_one_line, places_in_sentences
+from metaphor_allennlp.core.lexicons.source_lexicon import family_names, load_lexicon
+from metaphor_allennlp.core.marks.columns import column_named
+from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.marks.word_table import on_one_line, places_in_sentences
+from metaphor_allennlp.core.text.normalising import lookup_key
 from metaphor_allennlp.study.coding.codebook import Codebook
 from metaphor_allennlp.study.coding.decisions import Decision
 from metaphor_allennlp.study.corpus import lemmas_of, topic_lemmas_of
 from metaphor_allennlp.study.labels import EXPRESSION, SOURCE, TARGET
-from metaphor_allennlp.text.normalising import lookup_key
 
 COLUMN_OF_CODE = {SOURCE: "domain_family", TARGET: "target_domain"}
 

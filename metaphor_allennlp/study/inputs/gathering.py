@@ -5,20 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from metaphor_allennlp.common.errors import LeftOutWarning, MetaphorError, warn
-from metaphor_allennlp.common.storage import file_checksum
+from metaphor_allennlp.core.errors import LeftOutWarning, MetaphorError, warn
+from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.storage import file_checksum
+from metaphor_allennlp.core.text.documents import Document
 from metaphor_allennlp.detection.language_choice import UnknownLanguageWarning
-from metaphor_allennlp.marks.document import MarkedDocument
 from metaphor_allennlp.study.coding.codebook import Codebook, read_codebook
-from metaphor_allennlp.study.inputs import metadata, store, times, units
+from metaphor_allennlp.study.inputs import metadata, study_file, times, units
+from metaphor_allennlp.study.inputs.given_paths import Sources, sources_of
 from metaphor_allennlp.study.inputs.grouping import groups_of
 from metaphor_allennlp.study.inputs.marking import Marking, read_whole
 from metaphor_allennlp.study.inputs.materials import Materials, Text
-from metaphor_allennlp.study.inputs.sources import Sources, sources_of
 from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.study.notices import Notices
 from metaphor_allennlp.study.settings import Settings
-from metaphor_allennlp.text.documents import Document
 
 Described = TypeVar("Described", Document, MarkedDocument)
 
@@ -35,7 +35,7 @@ def gather(
             return False
         return Path(warning.name).resolve() in (
             folder.resolve(),
-            folder.resolve() / store.FILE_NAME,
+            folder.resolve() / study_file.FILE_NAME,
         )
 
     with notices.collecting(ignore=is_own_folder):

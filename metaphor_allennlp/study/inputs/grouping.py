@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.common.errors import MetaphorError, warn
+from metaphor_allennlp.core.errors import MetaphorError, warn
+from metaphor_allennlp.core.text.normalising import plain_word
+from metaphor_allennlp.core.text.sheet import column_name
 from metaphor_allennlp.study.names import counted, listed
-from metaphor_allennlp.text.normalising import plain_word
-from metaphor_allennlp.text.table import column_name
 
 ONE_GROUP = "all"
 

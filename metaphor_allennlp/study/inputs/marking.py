@@ -7,18 +7,19 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from metaphor_allennlp import __version__, loading
-from metaphor_allennlp.common.errors import MetaphorError, warn_unread
-from metaphor_allennlp.common.storage import file_checksum
-from metaphor_allennlp.common.workers import Workers
+from metaphor_allennlp.core.errors import MetaphorError, warn_unread
+from metaphor_allennlp.core.marks.assembling import joined
+from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.storage import file_checksum
+from metaphor_allennlp.core.text.documents import Document
+from metaphor_allennlp.core.version import __version__
+from metaphor_allennlp.core.workers import Workers
+from metaphor_allennlp.detection import loading
 from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.detection.language_choice import file_of, languages_of_short_texts
-from metaphor_allennlp.marks.building import joined
-from metaphor_allennlp.marks.document import MarkedDocument
 from metaphor_allennlp.study.inputs.materials import Text
-from metaphor_allennlp.study.inputs.store import Store, key_of, opened
+from metaphor_allennlp.study.inputs.study_file import Store, key_of, opened
 from metaphor_allennlp.study.settings import Settings
-from metaphor_allennlp.text.documents import Document
 
 Progress = Callable[[int, int], None]  # Takes the characters that are marked, and their total.
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from metaphor_allennlp.marks.document import MarkedDocument
+from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.study.coding.codebook import Codebook
 from metaphor_allennlp.study.labels import Label
 from metaphor_allennlp.study.notices import Notices

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from metaphor_allennlp.common.errors import MetaphorError, error_at, warn
+from metaphor_allennlp.core.errors import MetaphorError, error_at, warn
+from metaphor_allennlp.core.text.sheet import column_name
 from metaphor_allennlp.detection.language_choice import file_of
 from metaphor_allennlp.study.names import Names, counted, listed
 from metaphor_allennlp.study.user_tables import read_rows
-from metaphor_allennlp.text.table import column_name
 
 _FILE_COLUMNS = ("file", "filename", "file_name", "path")
 _LIKELY_COLUMNS = (*_FILE_COLUMNS, "document", "name", "id")

@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import PurePosixPath
 
-from metaphor_allennlp.corpora import unlabelled
-from metaphor_allennlp.text.documents import Document
+from metaphor_allennlp.core.corpora import unlabelled
+from metaphor_allennlp.core.text.documents import Document
 
 NAMES = ("inaugural", "state-union", "brown")
 _FIRST_ON_RADIO = 1925  # Coolidge's was the first inaugural address to be broadcast nationally.

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from metaphor_allennlp.common.errors import MetaphorError
+from metaphor_allennlp.core.errors import MetaphorError
 from metaphor_allennlp.study.inputs.grouping import Rows, values_in
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d{4}\b")

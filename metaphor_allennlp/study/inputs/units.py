@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from metaphor_allennlp.core.text.sheet import column_name
 from metaphor_allennlp.study.inputs.grouping import Rows, columns_of, values_in
 from metaphor_allennlp.study.names import counted
-from metaphor_allennlp.text.table import column_name
 
 TEXT = "text"
 _USUAL_COLUMNS = ("author", "speaker", "user")

@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from metaphor_allennlp.common.safe_text import one_line
+from metaphor_allennlp.core.safe_text import one_line
 from metaphor_allennlp.study.outputs.summary import item_name, ratio_of, shown_groups
 from metaphor_allennlp.study.statistics.intervals import Row
 from metaphor_allennlp.study.statistics.items import MAPPING

@@ -12,18 +12,18 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from metaphor_allennlp.common.errors import MetaphorError, warn
-from metaphor_allennlp.common.storage import (
+from metaphor_allennlp.core.errors import MetaphorError, warn
+from metaphor_allennlp.core.formats import tables
+from metaphor_allennlp.core.storage import (
     file_checksum,
     format_stamp,
     refuse_to_replace,
     write_json,
 )
-from metaphor_allennlp.formats import tables
 from metaphor_allennlp.study import labels
 from metaphor_allennlp.study.coding.checked_files import VERSION_1_FILES
-from metaphor_allennlp.study.inputs import store
-from metaphor_allennlp.study.inputs.sources import RECORD, holds_a_study, record_in
+from metaphor_allennlp.study.inputs import study_file
+from metaphor_allennlp.study.inputs.given_paths import RECORD, holds_a_study, record_in
 from metaphor_allennlp.study.outputs import record, word_tables
 from metaphor_allennlp.study.statistics import keyness, mappings, stretches
 from metaphor_allennlp.study.statistics.intervals import Row
@@ -73,7 +73,7 @@ def claim(folder: Path, inputs: Iterable[str | Path] = ()) -> Iterator[None]:
     try:
         yield
     except (MetaphorError, OSError):
-        if not is_study and store.remove_if_empty(folder) and is_new:
+        if not is_study and study_file.remove_if_empty(folder) and is_new:
             with suppress(OSError):
                 folder.rmdir()
         raise
@@ -89,7 +89,7 @@ def save(study: "Study", folder: Path) -> Path:
         staging.mkdir()
         try:
             _write_results(study, staging)
-            with store.opened(folder) as opened:
+            with study_file.opened(folder) as opened:
                 opened.save(study.materials)
             known = labels.read_labels(folder) if study.own_labels else []
             known_lines = {repr(label) for label in known}
@@ -101,8 +101,8 @@ def save(study: "Study", folder: Path) -> Path:
 
 
 def _write_results(study: "Study", folder: Path) -> None:
-    from metaphor_allennlp.page.builder import write_study_page
     from metaphor_allennlp.study.outputs import figures
+    from metaphor_allennlp.study.page.builder import write_study_page
 
     for table in TABLES:
         written = _write_table(

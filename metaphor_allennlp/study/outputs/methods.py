@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from metaphor_allennlp import __version__
-from metaphor_allennlp.engines.model_files import SHIPPED
+from metaphor_allennlp.core.version import __version__
+from metaphor_allennlp.detection.engines.model_files import SHIPPED
 from metaphor_allennlp.study.inputs.units import TEXT
 from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.study.outputs.record import models_of, settings_of

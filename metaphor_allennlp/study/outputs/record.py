@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from metaphor_allennlp import __version__
-from metaphor_allennlp.common.storage import format_stamp
+from metaphor_allennlp.core.storage import format_stamp
+from metaphor_allennlp.core.version import __version__
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.statistics import correction, intervals, keyness, trends
 

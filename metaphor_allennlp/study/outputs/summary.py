@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from metaphor_allennlp.common.safe_text import one_line
+from metaphor_allennlp.core.safe_text import one_line
 from metaphor_allennlp.study.names import counted
 from metaphor_allennlp.study.statistics.intervals import Row
 from metaphor_allennlp.study.statistics.items import (

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from metaphor_allennlp.formats.tables import metadata_column, rounded_word_table
-from metaphor_allennlp.marks.columns import profile_names
-from metaphor_allennlp.marks.word_table import Table
+from metaphor_allennlp.core.formats.tables import metadata_column, rounded_word_table
+from metaphor_allennlp.core.marks.columns import profile_names
+from metaphor_allennlp.core.marks.word_table import WordColumns
 from metaphor_allennlp.study.coding.codebook import NONE
 from metaphor_allennlp.study.coding.recoding import COLUMN_OF_CODE
 from metaphor_allennlp.study.coding.sampling import as_version_1_named_it
@@ -27,7 +27,7 @@ _NEAR = 60  # Characters on each side of a word in its context.
 METAPHOR_COLUMNS = (*_PLACE, "label", EXPRESSION, "in_context", TARGET, SOURCE, "mapping")
 
 
-def _rows(table: Table, header: list[str]) -> Iterator[Row]:
+def _rows(table: WordColumns, header: list[str]) -> Iterator[Row]:
     columns = zip(*(table[name] for name in header), strict=True)
     return (dict(zip(header, cells, strict=True)) for cells in columns)
 

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from metaphor_allennlp.corpora.domains import GENERAL_FAMILY
-from metaphor_allennlp.marks.columns import COLUMNS
+from metaphor_allennlp.core.labels.domains import GENERAL_FAMILY
+from metaphor_allennlp.core.marks.columns import COLUMNS
 from metaphor_allennlp.study.corpus import Coded, Corpus, split_by
 
 SOURCE, TARGET, MAPPING = "domain_family", "target_domain", "mapping"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaphor_allennlp.formats.tables import metadata_column
+from metaphor_allennlp.core.formats.tables import metadata_column
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.statistics import intervals, keyness
 from metaphor_allennlp.study.statistics.intervals import FEWEST_UNITS, Estimate, Row, cells

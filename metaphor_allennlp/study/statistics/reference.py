@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from metaphor_allennlp.marks.document import MarkedDocument
+from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.study.corpus import Corpus, split_by
 from metaphor_allennlp.study.statistics import keyness, rates
 from metaphor_allennlp.study.statistics.intervals import Row, rounded

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import bdtrc
 
-from metaphor_allennlp.marks.word_table import on_one_line
+from metaphor_allennlp.core.marks.word_table import on_one_line
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.statistics.intervals import Row, rounded
 from metaphor_allennlp.study.statistics.items import SOURCE, Items, commonest, specific_marks

@@ -1,1 +1,0 @@
-"""What every part uses: errors, safe text, storage, caches and workers."""

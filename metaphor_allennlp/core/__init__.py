@@ -1,0 +1,1 @@
+"""What every part shares: texts, marks, labels, corpora, file formats, lexicons and scoring."""

@@ -1,0 +1,1 @@
+"""TokenIndexers. None needs a vocabulary, so seen and unseen words are treated alike."""

@@ -1,0 +1,199 @@
+"""Turns a config's `parts` into Markdown and plots, from the results that there are."""
+
+import re
+import statistics
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.evaluation.comparison import compare
+from metaphor_allennlp.core.evaluation.gold import read_words
+from metaphor_allennlp.experiments import configs, rate_plot
+from metaphor_allennlp.experiments.reproduction import sense_plot
+from metaphor_allennlp.experiments.reproduction.results import Results, Run
+
+SHIPPED = configs.SHIPPED / "reproduce"
+
+_NOT_RUN = "not run"
+_BLOCK = re.compile(r"(<!-- reproduce (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+Part = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    name: str
+    title: str
+    runs: dict[str, Run]
+    parts: list[Part]
+
+
+def read_table(name: str) -> ResultTable:
+    """`name` is a shipped table's, or the path of a config."""
+    path = Path(name).expanduser() if Path(name).suffix else SHIPPED / f"{name.lower()}.jsonnet"
+    if not path.is_file():
+        raise MetaphorError(f"{name}: no such table or file; `allennlp reproduce` lists the tables")
+    return _table(path, configs.read_config(path))
+
+
+def shipped_tables() -> dict[str, ResultTable]:
+    """Read every shipped table in one evaluation, since they share most of their imports."""
+    paths = sorted(SHIPPED.glob("*.jsonnet"))
+    fields = ", ".join(f"'{path.stem}': import 'reproduce/{path.name}'" for path in paths)
+    found = configs.evaluate(str(configs.SHIPPED / "tables"), f"{{{fields}}}")
+    return {path.stem: _table(path, found[path.stem]) for path in paths}
+
+
+def _table(path: Path, config: configs.Config) -> ResultTable:
+    try:
+        runs = {key: Run(key, path.stem, **run) for key, run in config["runs"].items()}
+        return ResultTable(path.stem, config["title"], runs, config["parts"])
+    except (KeyError, TypeError, AttributeError) as error:
+        raise MetaphorError(f"{path}: needs a title, runs and parts ({error})") from error
+
+
+def update_page(text: str, results: Results, folder: Path) -> str:
+    """Fills what lies between each `<!-- reproduce NAME -->` and the next `<!-- end -->`."""
+    named = {block[2] for block in _BLOCK.finditer(text)}
+    shipped = shipped_tables() if len(named) > 1 else {}
+
+    def filled(block: re.Match[str]) -> str:
+        table = shipped.get(block[2]) or read_table(block[2])
+        return block[1] + render(table, results, folder) + block[3]
+
+    return _BLOCK.sub(filled, text)
+
+
+def render(table: ResultTable, results: Results, folder: Path) -> str:
+    """Plots are saved in `folder`, and are linked to by their bare names."""
+    kinds = {"scores": _scores, "differences": _differences, "cases": _cases}
+    plots = {"rates": _rates, "senses": _senses}
+    shown = []
+    for part in table.parts:
+        if part["type"] in kinds:
+            shown.append(kinds[part["type"]](part, table.runs, results))
+        elif plots[part["type"]](part, table.runs, results, folder / f"{table.name}.png"):
+            shown.append(f"![{table.title}]({table.name}.png)\n")
+        else:
+            shown.append(f"{table.title}: {_NOT_RUN}.\n")
+    return "\n".join(shown)
+
+
+def _markdown(header: list[str], rows: Iterable[list[str]]) -> str:
+    padded = (row + [""] * (len(header) - len(row)) for row in rows)
+    lines = (header, ["---"] * len(header), *padded)
+    return "".join(f"| {' | '.join(c.replace('|', '&#124;') for c in row)} |\n" for row in lines)
+
+
+def _scores(part: Part, runs: dict[str, Run], results: Results) -> str:
+    """A row has `published` figures or a `run`. A column has the `path` of a value in a result.
+
+    A row's `within` goes before the last step of each path, to show a run's baseline.
+    """
+    rows = []
+    for row in part["rows"]:
+        if "run" not in row:
+            rows.append([row["name"], "published", *row["published"]])
+        elif found := list(results.find(runs[row["run"]]).values()):
+            cells = (_cell(found, column, row.get("within", [])) for column in part["columns"])
+            rows.append([row["name"], "" if "within" in row else str(len(found)), *cells])
+        else:
+            rows.append([row["name"], _NOT_RUN])
+    return _markdown(["", "Seeds", *(column["name"] for column in part["columns"])], rows)
+
+
+def _cell(found: list[dict[str, Any]], column: dict[str, Any], within: list[str]) -> str:
+    """The mean over seeds, of the value and of each end of its interval."""
+    *parents, key = column["path"]
+    for parent in (*parents, *within):
+        found = [each.get(parent, {}) for each in found]
+    if any(key not in each for each in found):
+        return ""
+
+    def shown(values: Iterable[float]) -> str:
+        mean = statistics.mean(values)
+        return f"{mean:.{column.get('digits', 3)}f}" if column.get("raw") else f"{100 * mean:.1f}"
+
+    cell = shown(each[key] for each in found)
+    if column.get("interval") and f"{key}_interval" in found[0]:
+        ends = zip(*(each[f"{key}_interval"] for each in found), strict=True)
+        cell += (" ({} to {})" if column.get("raw") else " ({}–{})").format(*map(shown, ends))
+    return cell
+
+
+def _compared(row: Part, runs: dict[str, Run], results: Results) -> dict[str, Any] | None:
+    sides = [runs[row[side]] for side in "ab"]
+    if not all(map(results.find, sides)):
+        return None
+    words = _words(row["data"])
+    return compare(words, *(results.labels(run, row["data"], words) for run in sides))
+
+
+_words = cache(read_words)
+
+
+def _differences(part: Part, runs: dict[str, Run], results: Results) -> str:
+    """A row has two runs, `a` and `b`, and the `data` on which both were scored."""
+    rows = []
+    for row in part["rows"]:
+        if (found := _compared(row, runs, results)) is None:
+            rows.append([row["name"], _NOT_RUN])
+            continue
+        low, high = (100 * end for end in found["difference_interval"])
+        rows.append(
+            [
+                row["name"],
+                _seeds(*(len(found[side]["f1_by_seed"]) for side in "ab")),
+                *(f"{100 * found[side]['f1']:.1f}" for side in "ab"),
+                f"{100 * found['difference']:+.1f} ({low:+.1f} to {high:+.1f})",
+                f"{found['t_test']['p']:.3f}" if found["t_test"] else "",
+            ]
+        )
+    return _markdown(["", "Seeds", "F1 without", "F1 with", "Difference", "t-test's p"], rows)
+
+
+def _seeds(without: int, with_it: int) -> str:
+    return f"{without} each" if without == with_it else f"{without} without, {with_it} with"
+
+
+def _cases(part: Part, runs: dict[str, Run], results: Results) -> str:
+    """Counts and single words only: the sentences are the corpus's, and `compare` shows them."""
+    if (found := _compared(part, runs, results)) is None:
+        return f"The cases: {_NOT_RUN}.\n"
+    rows = []
+    for kind, verb in (("mended", "corrected"), ("broken", "made wrong")):
+        for label, name in enumerate(("literal words", "metaphors")):
+            words = Counter(c["word"].lower() for c in found[kind] if c["label"] == label)
+            commonest = ", ".join(f"`{word}`" for word, _ in words.most_common(5))
+            rows.append([f"{name} {verb}", f"{words.total():,}", commonest])
+    return _markdown(["", "Count", "Commonest"], rows)
+
+
+def _rates(part: Part, runs: dict[str, Run], results: Results, path: Path) -> bool:
+    """Each of `points` has a `curve`, a `rate`, and a `run` that is a cross-validation."""
+    rows = [
+        {
+            "config": point["curve"],
+            "settings": {"rate": point["rate"]},
+            "dev_f1": statistics.mean(fold["dev_f1"] for fold in result["metrics"]["folds"]),
+            "test_f1": result["metrics"]["f1"],
+        }
+        for point in part["points"]
+        for result in results.find(runs[point["run"]]).values()
+    ]
+    if len({row["settings"]["rate"] for row in rows}) < 2:
+        return False
+    rate_plot.draw(rows, "rate", path)
+    return True
+
+
+def _senses(part: Part, runs: dict[str, Run], results: Results, path: Path) -> bool:
+    """The probes of the `run`'s first seed."""
+    found = next(iter(results.find(runs[part["run"]]).values()), None)
+    if found:
+        sense_plot.draw(found["probes"], path)
+    return found is not None

@@ -1,0 +1,1 @@
+"""TokenEmbedders: Visibility Embeddings, their controls, and the other inputs for a word."""

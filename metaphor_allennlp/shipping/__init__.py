@@ -1,0 +1,1 @@
+"""What only the shipped models need: distillation, further heads, packing, and their scores."""

@@ -1,0 +1,1 @@
+"""The further heads of a shipped model, and how they learn."""

@@ -1,0 +1,1 @@
+"""Between a trained Model and its files: archives, packed models, and the checks on both."""

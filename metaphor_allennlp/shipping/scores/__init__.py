@@ -1,0 +1,1 @@
+"""Scores for what a shipped model says of a word, beside its mark."""

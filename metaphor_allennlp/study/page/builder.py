@@ -1,0 +1,29 @@
+"""Writes the page of `detect` and of `study`: one file, which asks for nothing from outside."""
+
+from typing import TYPE_CHECKING, TextIO
+
+from metaphor_allennlp.core.formats.writer import Writer
+from metaphor_allennlp.core.marks.assembling import joined
+from metaphor_allennlp.core.marks.document import DocumentStream, MarkedDocument
+from metaphor_allennlp.study.page.html_file import html_file
+from metaphor_allennlp.study.page.study_data import study_data
+from metaphor_allennlp.study.page.word_data import page_data
+
+if TYPE_CHECKING:
+    from metaphor_allennlp.study.results import Study
+
+
+class HtmlWriter(Writer):
+    def __init__(self, output: TextIO, model: str, threshold: float) -> None:
+        self._output, self._model = output, model
+        self._texts: list[MarkedDocument] = []
+
+    def write(self, document: DocumentStream) -> None:
+        self._texts.append(joined(document, document.parts))
+
+    def close(self) -> None:
+        self._output.write(html_file("report", page_data(self._texts, self._model)))
+
+
+def write_study_page(output: TextIO, study: "Study") -> None:
+    output.write(html_file("report", study_data(study)))

@@ -1,0 +1,55 @@
+"""Turns the set-up form into the keywords of `run_study`, and a study's settings into the form."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.detection.engines import model_files
+from metaphor_allennlp.study.user_tables import read_rows
+
+_ADVICE = {"base": "the usual choice for English", "mini": "the fastest"}
+_ADVICE |= {model_files.MULTILINGUAL: "for other languages"}
+MODELS = {
+    name: f"{name}: {_ADVICE[name]}" if name in _ADVICE else name
+    for name in dict.fromkeys(["base", *model_files.SHIPPED])
+}
+# The options that name something outside the study's folder, which the server never reads.
+OUTSIDE_FILES = ("checked", "reference", "lexicon", "encoder", "spacy_model")
+
+_COLUMNS = ("group_by", "unit", "time", "text_column")
+# The form does not have these, so a study that is run again keeps its own.
+_KEPT = ("sample_size", "seed", "encoding", "language", "pos", "min_novelty", "pretokenized")
+_KEPT_WITH_MODEL = ("threshold", "scheme", "explain", "precision")
+
+
+def options_of(form: Mapping[str, Any], earlier: Mapping[str, Any]) -> dict[str, Any]:
+    typed = {name: form.get(name, "") for name in (*_COLUMNS, "model", "topics")}
+    if not all(isinstance(value, str) for value in typed.values()):
+        raise MetaphorError("each setting must be text")
+    if typed["model"] not in MODELS:
+        raise MetaphorError(f"the model must be one of {', '.join(MODELS)}")
+    kept = _KEPT + _KEPT_WITH_MODEL * (typed["model"] == earlier.get("model"))
+    return {
+        **{name: earlier[name] for name in kept if name in earlier},
+        **{name: typed[name].strip() or None for name in _COLUMNS},
+        "model": typed["model"],
+        "topics": [line for line in typed["topics"].splitlines() if line.strip()],
+    }
+
+
+def form_of(settings: Mapping[str, Any]) -> dict[str, str]:
+    form = {name: settings[name] for name in (*_COLUMNS, "model") if settings.get(name)}
+    if form.get("unit") == "text":  # As the record has the default, which new metadata may change.
+        del form["unit"]
+    topics = (f"{name} = {', '.join(words)}" for name, words in settings.get("topics", {}).items())
+    return form | {"topics": "\n".join(topics)}
+
+
+def columns_in(metadata: Path | None) -> list[str]:
+    """The columns to suggest. A table that cannot be read has none, and the run will say why."""
+    try:
+        rows = read_rows(metadata, lambda names: sum(map(bool, names)) > 1, "") if metadata else []
+    except MetaphorError:
+        return []
+    return list(dict.fromkeys(name for _, row in rows for name in row if name))

@@ -1,0 +1,106 @@
+"""The models that the package carries."""
+
+from string import capwords
+
+import numpy
+import pytest
+from allennlp.predictors import Predictor
+
+import metaphor_allennlp
+from metaphor_allennlp import MetaphorError
+from metaphor_allennlp.core.corpora.named import read_sentences
+from metaphor_allennlp.core.errors import DataUnavailableError
+from metaphor_allennlp.detection.engines import encoder_files, model_files, packed
+from metaphor_allennlp.detection.engines.capabilities import capabilities_of
+from metaphor_allennlp.detection.engines.encoder_files import PACKAGED, encoder_folder
+from metaphor_allennlp.experiments import configs
+from metaphor_allennlp.shipping.packing.archives import opened_model
+
+ENGLISH = ("mini", "small", "base", "large")
+
+
+@pytest.mark.parametrize("name", model_files.SHIPPED)
+def test_a_shipped_model_is_small_and_comes_from_its_config(name):
+    limit = 11_500_000 if name in ("small", "large") else 10_000_000
+    assert model_files.locate(name).stat().st_size <= limit
+    stored = packed.load(name)
+    assert stored.ranges
+    assert stored.config == configs.read_config(configs.SHIPPED / f"shipped/{name}.jsonnet")
+
+
+@pytest.mark.parametrize("name", ENGLISH)
+def test_each_english_model_gives_every_value(name):
+    values = capabilities_of(packed.load(name).config).values
+    assert {"pos", "novelty", "domain", "domain_family", "topic", "metaphor_type"} <= values.keys()
+
+
+def test_mini_is_whole_in_the_package_and_says_all_of_a_word(monkeypatch):
+    files = [model_files.locate("mini"), *encoder_folder(PACKAGED).iterdir()]
+    assert sum(path.stat().st_size for path in files) <= 35_000_000
+    monkeypatch.setattr(encoder_files, "_from_hub", None)
+    (sentence,) = metaphor_allennlp.load("mini")("Corruption is a cancer in our politics.")
+    values = {word.text: word.values for word in sentence.records}
+    assert sentence.metaphors == ["cancer", "in"]
+    assert [values[word]["pos"] for word in ("is", "a", "cancer")] == ["VERB", "DET", "NOUN"]
+    assert (values["cancer"]["domain"], values["cancer"]["domain_family"]) == ("DISEASE", "health")
+    assert values["cancer"]["target_domain"] == "ethics"
+    assert values["cancer"]["metaphor_type"] == "indirect"
+    assert -1 <= values["cancer"]["novelty"] <= 1
+    assert values["in"]["domain"] is values["in"]["novelty"] is None
+
+
+def test_multilingual_is_broad_by_default_and_claims_no_value_that_was_not_measured():
+    capabilities = capabilities_of(packed.load("multilingual").config)
+    assert next(iter(capabilities.schemes)) == "broad"
+    assert capabilities.schemes == {"broad": 0.5, "komet": 0.4, "strict": 0.5}
+    assert {"en", "es", "ru", "sl", "de", "ja"} <= set(capabilities.languages)
+    assert not capabilities.values
+
+
+def test_the_shipped_regressors_are_small():
+    files = model_files.locate("base").parent.glob("regressors-*")
+    assert sum(path.stat().st_size for path in files) <= 8_000_000
+
+
+@pytest.fixture(scope="module")
+def detector():
+    try:
+        encoder_folder(packed.load("base").config["model"]["encoder"]["model_name"])
+    except MetaphorError:
+        pytest.skip("needs roberta-base, from the hub or its cache")
+    return metaphor_allennlp.load("base")
+
+
+def test_merged_adapters_score_as_separate_ones_do(detector):
+    text = " ".join(" ".join(row.words) for row in read_sentences("sample/dev")[:10])
+    marked = metaphor_allennlp.load("base", precision="float32")(text)
+    with opened_model("base") as folder:
+        plain = Predictor.from_path(folder).predict_batch_json([{"words": s.words} for s in marked])
+    for sentence, prediction in zip(marked, plain, strict=True):
+        assert sentence.scores == pytest.approx(prediction["scores"], abs=0.08)
+
+
+def test_the_fast_path_marks_real_sentences_as_float32_does(detector):
+    try:
+        rows = read_sentences("vua18/dev")[:600:10]
+    except DataUnavailableError:
+        pytest.skip("needs VUA-18 under $METAPHOR_DATA")
+    text = "\n\n".join(" ".join(row.words) for row in rows)
+    fast, plain = (
+        numpy.concatenate([sentence.scores for sentence in each(text)])
+        for each in (detector, metaphor_allennlp.load("base", precision="float32"))
+    )
+    assert len(plain) > 1000 and (plain > 0.5).sum() > 50
+    assert abs(fast - plain).mean() < 0.01
+    assert ((fast > 0.5) == (plain > 0.5)).mean() > 0.99
+
+
+def test_base_tells_a_metaphor_from_its_literal_twin(detector):
+    figurative, literal = detector("Rumours poisoned the debate. She cut the bread.")
+    assert (figurative.metaphors, literal.metaphors) == (["poisoned"], [])
+
+
+def test_capitals_get_the_marks_of_running_prose(detector):
+    text = "The scandal poisoned the whole campaign. Prices didn't soar, and I sank."
+    plain, *others = ([s.scores for s in detector(t)] for t in (text, text.upper(), capwords(text)))
+    assert others == [plain, plain]
