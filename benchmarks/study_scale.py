@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from metaphor_allennlp.core.corpora.unlabelled import named_texts
+from metaphor_allennlp.core.corpora import named_texts
 from metaphor_allennlp.core.text.languages import language_named
 from metaphor_allennlp.core.text.segmenting import split_text
 
@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("--groups", type=int, nargs="+", default=[2, 2000])
     parser.add_argument("--model", default="mini")
     args = parser.parse_args()
-    speeches = [*named_texts("state-union").values(), *named_texts("inaugural").values()]
+    speeches = [*named_texts.read("state-union").values(), *named_texts.read("inaugural").values()]
     posts = [each.text for each in split_text(speeches, language_named()) if each.forms]
     generator = random.Random(0)
     with tempfile.TemporaryDirectory() as work:

@@ -68,6 +68,7 @@ def load(
     language: str | None = None,
     scheme: str | None = None,
     lexicon: str | Path | None = None,
+    min_salience: float | None = None,
 ) -> "Detector":
     """Load a model as a detector, to call on a text. The options are those of `allennlp detect`."""
     from metaphor_allennlp.detection import loading
@@ -79,6 +80,7 @@ def load(
         pos=pos,
         spacy_model=spacy_model,
         min_novelty=min_novelty,
+        min_salience=min_salience,
         pretokenized=pretokenized,
         language=language,
         scheme=scheme,

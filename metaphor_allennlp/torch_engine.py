@@ -63,7 +63,7 @@ def _columns(output: dict, length: int, explain: bool) -> Columns:
 
 
 def _cuda_index(device: str) -> int:
-    """AllenNLP numbers the GPUs from 0, and calls the processor -1."""
+    """Turn a device's name into AllenNLP's number for it, which is -1 for the processor."""
     if device.lower() == "cpu":
         return -1
     index, count = int(device.partition(":")[2] or 0), torch.cuda.device_count()

@@ -12,6 +12,12 @@ from metaphor_allennlp.core.corpora import downloads
 from metaphor_allennlp.experiments import runs
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "real" in item.fixturenames:
+            item.add_marker("corpora")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def isolated_from_the_user(tmp_path_factory):
     os.environ["METAPHOR_OFFLINE"] = "1"

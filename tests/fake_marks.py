@@ -21,10 +21,17 @@ KNOWN = {
     "in": (0.6, "ADP", -0.9, "CONTAINER", "object"),
     "held": (0.49996, "VERB", -0.001, "OBJECT_HANDLING", "force"),
     "grew": (0.55, "VERB", -0.001, "PLANT", "plant"),
+    "climbed": (0.9, "VERB", -0.6, "UPWARD_MOVEMENT", "up-down"),
     "made": (0.9, "VERB", -0.9, "GENERAL", "general"),
     "the": (0.01, "DET", 0.0, None, None),
 }
 OTHER = (0.1, "NOUN", 0.0, None, None)
+OF_TOPICS = ("topic", "target_domain", "salience")
+SALIENCE = {"grew": 0.6, "climbed": 0.2}
+TARGETS = {"budget": "money", "bank": "money", "school": "education", "plan": "plans and efforts"}
+TARGETS |= dict.fromkeys(("market", "economy"), "economy and business")
+TARGETS |= {"nation": "the nation", "farmer": "food and farming", "worker": "work"}
+TARGETS |= {"city": "places and countries", "law": "law and crime"}
 BY_FOLDER = ("speeches", "--group-by", "folder", "--sample-size", 40)
 NOUNS = ["budget", "school", "nation", "farmer", "worker", "plan", "market", "city", "law", "bank"]
 
@@ -34,7 +41,7 @@ class Engine:
 
     def __init__(self, bare=False):
         self.columns = COLUMNS[:1] if bare else COLUMNS
-        given = {name: ["en"] for name in (() if bare else [*COLUMNS[1:], "topic"])}
+        given = {name: ["en"] for name in (() if bare else [*COLUMNS[1:], *OF_TOPICS])}
         self.capabilities = Capabilities("en", ["en", "es", "ar"], {"mipvu": 0.5}, given)
         self.words_read, self.stops_after = 0, float("inf")
 
@@ -49,6 +56,8 @@ class Engine:
         found = {name: [row[n] for row in rows] for n, name in enumerate(self.columns)}
         if len(self.columns) > 1:
             found["topic"] = [None, *range(len(words) - 1)]
+            found["target_domain"] = [None, *(TARGETS.get(word.lower()) for word in words[:-1])]
+            found["salience"] = [SALIENCE.get(word.lower(), 0.9) for word in words]
         if explain:
             found["basic"] = [dict.fromkeys(DIMENSIONS, len(word) / 2) for word in words]
             found["contextual"] = [dict.fromkeys(DIMENSIONS, -0.01) for _ in words]

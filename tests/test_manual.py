@@ -17,8 +17,9 @@ import openpyxl
 import pytest
 import tiny
 
-from metaphor_allennlp.core.corpora import folds, formats, named, unlabelled
+from metaphor_allennlp.core.corpora import folds, formats, named, named_texts
 from metaphor_allennlp.core.evaluation import bootstrap
+from metaphor_allennlp.core.lexicons import caption_counts
 from metaphor_allennlp.core.storage import RESOURCES
 from metaphor_allennlp.detection.engines import hub_models, model_files, packed
 from metaphor_allennlp.experiments import configs, curves, runs
@@ -61,6 +62,13 @@ def captions(path):
     with zipfile.ZipFile(path, "w") as archive:
         inner = "region_descriptions.json" if "region" in path.name else "captions_train2017.json"
         archive.writestr(inner, json.dumps(content))
+
+
+def nltk_corpus(name):
+    member, text = ("ca01", "The/at idea/nn") if name == "brown" else ("english", "the")
+    with zipfile.ZipFile(path := Path(f"{name}.zip"), "w") as archive:
+        archive.writestr(f"{name}/{member}", text)
+    return path
 
 
 INPUTS = {
@@ -140,7 +148,8 @@ def toy_size(monkeypatch, bert, toy_model):
     speeches = {
         f"{1900 + 8 * n}-{name}.txt": f"{name}. {PROSE}" for n, name in enumerate("ABCDEFGH")
     }
-    monkeypatch.setattr(unlabelled, "named_texts", lambda _: speeches)
+    monkeypatch.setattr(named_texts, "read", lambda _: speeches)
+    monkeypatch.setattr(caption_counts, "lexicon_path", nltk_corpus)
     monkeypatch.setattr(Study, "figures", lambda _: {})
     monkeypatch.setattr(hub_models, "fetch", lambda _: toy_model)
     for module in (model_files, packed):

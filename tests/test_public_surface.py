@@ -1,12 +1,10 @@
-"""Everything in fixtures/public.txt must still exist, and nothing is public without being there."""
+"""Everything in fixtures/public.txt must still exist, and what the manual shows must be there."""
 
 import dataclasses
 import inspect
 import re
-import typing
-from itertools import chain
 
-from allennlp.common import Registrable
+import reference
 from tiny import FIXTURES
 
 import metaphor_allennlp
@@ -16,6 +14,7 @@ from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.study.outputs.folder import TABLES
 from metaphor_allennlp.study.settings import Settings
 
+ROOT = FIXTURES.parent
 # The manual shows these, and not the arrays behind them.
 OF_A_MARKED_DOCUMENT = {"name", "metadata", "text", "sentences", "language", "scheme", "threshold"}
 OF_A_MARKED_DOCUMENT |= {"model", "rows", "to_pandas"}
@@ -40,33 +39,35 @@ def python_names():
     yield from (f"Study {name}" for name in TABLES)
 
 
-def is_ours(part):
-    return isinstance(part, type) and part.__module__.startswith("metaphor_allennlp.")
-
-
 def arguments_of(part):
     """An argument that is built from a section of the config is followed by that section's."""
-    inits = (vars(c)["__init__"] for c in filter(is_ours, part.__mro__) if "__init__" in vars(c))
-    for name, parameter in chain(*(inspect.signature(init).parameters.items() for init in inits)):
-        if name not in ("self", "args", "kwargs"):
-            yield name
-            for inner in sections_in(parameter.annotation):
-                yield from (f"{name}.{nested}" for nested in arguments_of(inner))
-
-
-def sections_in(annotation):
-    if is_ours(annotation) and not issubclass(annotation, Registrable):
-        yield annotation
-    for inner in typing.get_args(annotation):
-        yield from sections_in(inner)
+    for argument in reference.arguments_of(part):
+        yield argument.name
+        for inner in reference.sections_in(argument.annotation):
+            yield from (f"{argument.name}.{nested}" for nested in arguments_of(inner))
 
 
 def registered_names():
-    for base, registered in Registrable._registry.items():
-        for name, (part, _) in registered.items():
-            if is_ours(part):
-                yield f"{base.__name__} {name}"
-                yield from (f"{base.__name__} {name} {each}" for each in arguments_of(part))
+    for base, name, part in reference.registered():
+        yield f"{base} {name}"
+        yield from (f"{base} {name} {each}" for each in arguments_of(part))
+
+
+def shown(names):
+    """Keep the names whose every part, after the kind, stands as code in the manual."""
+    pages = {*ROOT.glob("docs/*.md"), ROOT / "README.md", ROOT / "training_config/README.md"}
+    text = "\n".join(page.read_text("utf-8") for page in pages - {reference.PAGE})
+    code = " ".join(re.findall(r"```.*?```|`.+?`|<!--.*?-->", text, re.DOTALL))
+    words = set(re.findall(r"[\w-]+", code))
+    return {name for name in names if words.issuperset(re.split("[ .]", name)[1:])}
+
+
+def test_the_page_of_registered_names_is_current():
+    assert reference.PAGE.read_text("utf-8") == reference.page(), "run scripts/reference.py"
+    row = (
+        "| `contrast_classifier` | [`EmbodiedBert`](../metaphor_allennlp/models/embodiedbert.py) |"
+    )
+    assert row in reference.page()
 
 
 def test_the_public_surface(allennlp):
@@ -77,4 +78,5 @@ def test_the_public_surface(allennlp):
         usage = allennlp(command, "--help")[1]
         flags = re.findall(r"(?:^  |, )(--?[a-z][\w-]*)", usage, re.MULTILINE)
         found |= {f"allennlp {command} {flag}" for flag in flags if flag not in ("-h", "--help")}
-    assert found == set((FIXTURES / "public.txt").read_text().splitlines())
+    promised = set((FIXTURES / "public.txt").read_text().splitlines())
+    assert promised - found == set() and shown(found) - promised == set()

@@ -109,6 +109,7 @@ def shrunk(config, encoder):
             node.pop("pretrained_file", None)
             node.pop("teacher", None)
         node.pop("guide", None)
+        node.pop("depth", None)
         if node.get("description"):
             node["description"] |= {"layer": 1, "pretrained_file": str(FIXTURES / "norms.csv")}
         node.pop("fit", None)

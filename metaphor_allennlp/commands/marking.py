@@ -30,6 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_language_and_scheme(parser)
     add("--threshold", type=float, help="the lowest score that is marked (default: the model's)")
     add("--min-novelty", type=float, metavar="X", help="mark only metaphors this novel, -1 to 1")
+    add(
+        "--min-salience",
+        type=float,
+        metavar="X",
+        help="the salience, 0 to 1, from which detect marks a metaphor, and from which a study's "
+        "mappings count it (default: every mark in detect, and 0.5 in a study)",
+    )
     add("--pos", help="mark only these parts of speech, such as VERB,NOUN")
     add("--spacy-model", help="a spaCy pipeline for --pos (default: the model's own tags)")
     add("--lexicon", metavar="FILE", help="a table whose rows replace those of the source lexicon")
@@ -59,6 +66,7 @@ def detector_from(args: argparse.Namespace) -> Detector:
         pos=args.pos,
         spacy_model=args.spacy_model,
         min_novelty=args.min_novelty,
+        min_salience=args.min_salience,
         pretokenized=args.pretokenized,
         language=args.language,
         scheme=args.scheme,

@@ -11,7 +11,7 @@ from metaphor_allennlp.study.inputs.named_corpora import NAMES
 from metaphor_allennlp.study.names import counted
 from metaphor_allennlp.study.outputs.folder import PAGE
 from metaphor_allennlp.study.running import run_study
-from metaphor_allennlp.study.settings import Settings
+from metaphor_allennlp.study.settings import SOURCE_LEVELS, Settings
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -46,8 +46,16 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         dest="topics",
         metavar="NAME=WORD,WORD",
-        help="a target domain of your own, and the words that stand for it; may be repeated",
+        help="a target of your own, and the topic words or target domains in it; may be repeated",
     )
+    add(
+        "--source",
+        action="append",
+        dest="sources",
+        metavar="NAME=FAMILY,DOMAIN",
+        help="a source of your own, and the families or finer domains in it; may be repeated",
+    )
+    add("--source-level", choices=SOURCE_LEVELS, help="what mappings count (default: family)")
     add("--codebook", metavar="FILE", help="a table of your own sources, targets and categories")
     add("--checked", action="append", metavar="FILE", help="a table of labels; may be repeated")
     add("--sample-size", type=int, default=200, metavar="N", help="words a group (default: 200)")

@@ -24,17 +24,17 @@ def _replaced(*changes: tuple[Any, str, Any]) -> Iterator[None]:
 
 
 def archives_written_by(write: Callable[..., None]) -> AbstractContextManager[None]:
-    """AllenNLP's own archive has no format stamp, and a kill can leave half of one."""
+    """Have archives written by `write`. AllenNLP's own have no stamp, and can be left half made."""
     return _replaced((train, "archive_model", write))
 
 
 def evaluation_wrapped_in(wrapper: Callable[..., Any]) -> AbstractContextManager[None]:
-    """AllenNLP keeps no predictions for the test data. `wrapper` gets its `evaluate` first."""
+    """Pass AllenNLP's `evaluate` to `wrapper`, which can keep the test data's predictions."""
     return _replaced((training_util, "evaluate", partial(wrapper, training_util.evaluate)))
 
 
 def workers_without_test_data() -> AbstractContextManager[None]:
-    """AllenNLP would report the first worker's share of the test data as the whole."""
+    """Keep the test data from the workers, whose first would report its share as the whole."""
     return _replaced((train, "_train_worker", _worker))
 
 
@@ -50,7 +50,7 @@ def batches_ordered_by(generator: random.Random) -> AbstractContextManager[None]
 
 
 def validating_alone(trainer: Any) -> AbstractContextManager[None]:
-    """AllenNLP stops every worker's validation when the first has run out of batches."""
+    """Let a worker finish validating, where AllenNLP stops all when one runs out of batches."""
     return _replaced(
         (trainer, "_distributed", False),
         (trainer, "_ddp_wrapped_model", None),
@@ -59,7 +59,7 @@ def validating_alone(trainer: Any) -> AbstractContextManager[None]:
 
 
 def class_names_checked_by(check: Callable[[type, str], None]) -> AbstractContextManager[None]:
-    """AllenNLP imports any module that a config names, which would run a stranger's code."""
+    """Pass each class name to `check`, before AllenNLP imports the module that it names."""
     stock = Registrable.resolve_class_name.__func__
 
     def resolve(base: type, name: str) -> Any:

@@ -21,7 +21,7 @@ _ONE_AT_A_TIME = threading.Lock()  # A process has one working folder, and one r
 
 @dataclass(frozen=True)
 class Workers:
-    """`prepare` is called on a worker before each job."""
+    """Runs jobs here, or on a Dask cluster. `prepare` is called on a worker before each job."""
 
     scheduler: str | None = None
     prepare: Callable[[], None] | None = None

@@ -23,7 +23,7 @@ def load_config(model_name: str) -> Any:
 
 @cache
 def load_tokenizer(model_name: str) -> Any:
-    """Each word gets its leading space."""
+    """Load an encoder's tokenizer, set to give each word its leading space."""
     return transformers.AutoTokenizer.from_pretrained(
         encoder_folder(model_name), add_prefix_space=True, trust_remote_code=False
     )
@@ -35,7 +35,7 @@ def load_encoder(
     attention: str | None = None,
     **settings: Any,
 ) -> Any:
-    """`settings` change the encoder's own config."""
+    """Load a pretrained encoder without its pooler. `settings` change its own config."""
     folder, config = encoder_folder(model_name), load_config(model_name)
     config.update(settings)
     # transformers would map the file into memory, where it lies whole beside any converted copy.
@@ -73,7 +73,7 @@ def _weights(folder: Path, dtype: torch.dtype) -> Iterator[tuple[str, torch.Tens
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """transformers would report, as if it were a fault, that the pretraining head goes unused."""
+    """Silence transformers, which reports an unused pretraining head as if it were a fault."""
     level = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()
     hook = transformers.logging.set_tqdm_hook(
@@ -93,7 +93,7 @@ def autocast(precision: str, device: torch.device) -> torch.autocast:
 
 
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
-    """`auto` is bfloat16 only where the hardware has it: emulated, it is slower than float32."""
+    """Turn a precision into a dtype. `auto` is bfloat16 only where the hardware has it."""
     if precision in _PRECISIONS:
         return _PRECISIONS[precision]
     if precision != "auto":

@@ -23,8 +23,9 @@ class UnknownLanguageWarning(MetaphorWarning):
 
 
 class LanguageChoice:
-    """`code` overrules what is found. Text that is already split does not need `word_rules`.
+    """Decides each document's language.
 
+    `code` overrules what is found. Text that is already split does not need `word_rules`.
     `expected` has, by name, the language of short documents that were judged with others.
     """
 

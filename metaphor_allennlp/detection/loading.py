@@ -43,6 +43,7 @@ def detector(
     pos: Iterable[str] | None = None,
     spacy_model: str | None = None,
     min_novelty: float | None = None,
+    min_salience: float | None = None,
     pretokenized: bool = False,
     language: str | None = None,
     scheme: str | None = None,
@@ -55,7 +56,9 @@ def detector(
     return Detector(
         engine,
         threshold,
-        Selection(engine.capabilities, tags, spacy_model, min_novelty),
+        Selection(
+            engine.capabilities, tags, spacy_model, novelty=min_novelty, salience=min_salience
+        ),
         pretokenized,
         workers,
         language=language,
@@ -131,7 +134,7 @@ class LoadedModel:
         return build_cache.built_engine(build, stored)
 
     def _on_torch(self, reason: str) -> Any:
-        """`reason` says why the fast engine will not do, in case torch is not installed."""
+        """Open the model on torch. `reason` says why, in case torch is not installed."""
         if not find_spec("torch"):
             raise MetaphorError(
                 f"{self._source.model}: {reason}, and this light install has no torch to run it "

@@ -48,7 +48,7 @@ class Marker:
         with_values: bool = True,
         tags: Sequence[int] | None = None,
     ) -> SentenceMarks:
-        """`tags` replace the threshold's decisions, for a model that makes its own, like a CRF."""
+        """Mark a sentence. `tags` replace the threshold, for a model that decides, like a CRF."""
         if not segment.forms:
             return SentenceMarks(segment.start, segment.text)
         scores = columns[self.score_column]

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 
 
 def metaphor_types(classes: Sequence[str | None], marks: Sequence[bool]) -> list[str | None]:
-    """`classes` are the model's. Only a mark is a metaphor, and a signal needs a direct one."""
+    """Give each mark the type `direct` or `indirect`, from the model's `classes`.
+
+    A word that the model calls a signal keeps that type only in a sentence with a direct metaphor.
+    """
     types: list[str | None] = [
         ("direct" if each == "direct" else "indirect") if mark else None
         for each, mark in zip(classes, marks, strict=True)

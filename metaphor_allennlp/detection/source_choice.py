@@ -1,17 +1,30 @@
-"""Gives each metaphor its source: from the lexicon, or from the model for a word outside it."""
+"""Settles each metaphor's source between the model and the source lexicon."""
+
+from collections.abc import Sequence
 
 from metaphor_allennlp.core.lexicons.source_lexicon import SourceLexicon
 from metaphor_allennlp.detection.engines.protocol import Columns
-from metaphor_allennlp.detection.sentence_words import Words
 
 
-def sources(words: Words, values: Columns, lexicon: SourceLexicon) -> Columns:
-    """`values` has the model's domains. Where a word has several senses, they choose among them."""
+def sources(
+    forms: Sequence[str],
+    metaphors: Sequence[int],
+    values: Columns,
+    lexicon: SourceLexicon,
+    model_decides: bool,
+) -> Columns:
+    """Give the words at the places `metaphors` their domain, family and basic meaning.
+
+    `values` has the model's choices. With `model_decides`, they give way only to a user's own rows,
+    and otherwise to any row. A word has a basic meaning if a row agrees with its family.
+    """
     domains, families = list(values["domain"]), list(values["domain_family"])
     meanings: list[str | None] = [None] * len(domains)
-    for place in words.metaphors:
-        if senses := lexicon.senses(words.forms[place], words.lemmas[place], words.tags[place]):
-            sense = next((each for each in senses if each.family == families[place]), senses[0])
+    for place in metaphors:
+        senses = lexicon.senses(forms[place], values["lemma"][place], values["pos"][place])
+        sense = next((each for each in senses if each.family == families[place]), None)
+        if senses and (senses[0].is_users or not (model_decides and families[place])):
+            sense = sense or senses[0]
             domains[place], families[place] = sense.domain, sense.family
-            meanings[place] = sense.basic_meaning
+        meanings[place] = sense.basic_meaning if sense else None
     return {"domain": domains, "domain_family": families, "basic_meaning": meanings}

@@ -19,7 +19,7 @@ from metaphor_allennlp.core.marks.views import MarkedSentence
 from metaphor_allennlp.detection.engines.model_files import PACKED, model_file
 
 _DEFAULTS = {"model": "base", "threshold": None, "encoder": None, "spans_key": "metaphor"}
-_DEFAULTS |= dict.fromkeys(("language", "scheme", "min_novelty"))
+_DEFAULTS |= dict.fromkeys(("language", "scheme", "min_novelty", "min_salience"))
 
 
 @Language.factory("metaphor", default_config=_DEFAULTS, assigns=["doc.spans"])
@@ -33,8 +33,10 @@ def make_component(
     language: str | None,
     scheme: str | None,
     min_novelty: float | None,
+    min_salience: float | None,
 ) -> "MetaphorComponent":
-    options = {"language": language, "scheme": scheme, "min_novelty": min_novelty}
+    levels = {"min_novelty": min_novelty, "min_salience": min_salience}
+    options = {"language": language, "scheme": scheme, **levels}
     return MetaphorComponent(model, threshold, encoder, spans_key, **options)
 
 

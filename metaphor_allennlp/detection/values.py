@@ -5,18 +5,21 @@ from itertools import compress, count
 from typing import Any
 
 from metaphor_allennlp.core.lexicons.source_lexicon import SourceLexicon, load_lexicon
-from metaphor_allennlp.core.marks.columns import column_named, profile_names, usual_names
+from metaphor_allennlp.core.marks.columns import (
+    SPAN_LAYERS,
+    column_named,
+    profile_names,
+    usual_names,
+)
 from metaphor_allennlp.core.marks.word_classes import content_words
 from metaphor_allennlp.core.text.languages import Language
 from metaphor_allennlp.core.text.segmenting import Segment
 from metaphor_allennlp.core.text.sentences import LONGEST_WORD
 from metaphor_allennlp.detection.engines.capabilities import Capabilities
 from metaphor_allennlp.detection.engines.protocol import Columns
-from metaphor_allennlp.detection.expressions import Span, expressions, runs_of
+from metaphor_allennlp.detection.expressions import Span, expressions
 from metaphor_allennlp.detection.metaphor_types import metaphor_types
-from metaphor_allennlp.detection.sentence_words import Words
 from metaphor_allennlp.detection.source_choice import sources
-from metaphor_allennlp.detection.topics import topics
 
 Spans = dict[str, list[Span]]
 
@@ -24,7 +27,7 @@ Spans = dict[str, list[Span]]
 def value_names(capabilities: Capabilities) -> list[str]:
     """The columns of this model's output, apart from the profiles that `explain` adds."""
     names = dict.fromkeys([*usual_names(), *capabilities.values])
-    return [name for name in names if name not in profile_names()]
+    return [name for name in names if name not in (*profile_names(), *SPAN_LAYERS)]
 
 
 def is_measured(name: str, language: Language, capabilities: Capabilities) -> bool:
@@ -48,6 +51,7 @@ def word_values(
     values: Columns = dict.fromkeys(value_names(capabilities), [None] * len(marks))
     for name, column in columns.items():
         values[name] = column if is_measured(name, language, capabilities) else [None] * len(marks)
+    spans = expressions(marks, values.pop("expression", ()))
     content = content_words(segment.forms, values["pos"], language)
     if any(values["pos"]):
         values["is_content"] = content
@@ -66,16 +70,9 @@ def word_values(
             values[name] = _kept_at(places, column)
     if any(values["metaphor_type"]):
         values["metaphor_type"] = metaphor_types(values["metaphor_type"], marks)
-    if not (metaphors and language.is_english and any(values["pos"])):
-        return values, {"expression": runs_of(marks)}
-    forms = [form.lower() for form in segment.forms]
-    lemmas = [(lemma or "").lower() for lemma in values["lemma"]]
-    words = Words(forms, lemmas, values["pos"], marks, metaphors)
-    if "domain" in columns:
-        values |= sources(words, values, lexicon or load_lexicon())
-    spans = expressions(words, values["domain_family"], values["metaphor_type"])
-    if "topic" in columns:
-        values |= topics(words, values["topic"], spans)
+    if metaphors and "domain" in columns and language.is_english:
+        own = lexicon or load_lexicon()
+        values |= sources(segment.forms, metaphors, values, own, capabilities.weighs_lexicon)
     return values, {"expression": spans}
 
 

@@ -147,7 +147,7 @@ def _run_fold(
     corpus: str | None,
     fold: int,
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """`corpus` is the named set, if these are its own folds."""
+    """Train and score one fold. `corpus` is the named set, if these are its own folds."""
     run = folder / f"fold{fold}"
     if not runs.is_finished(run):
         paths = {part: f"{corpus}/fold{fold}/{part}" for part in folds.PARTS}

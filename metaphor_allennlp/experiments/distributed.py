@@ -14,7 +14,7 @@ from metaphor_allennlp.core.storage import read_json, write_json
 
 
 def train_model(params: Params, folder: Path, **options: Any) -> None:
-    """AllenNLP would score only the first worker's share of the test data, so that is done here."""
+    """Train on several workers, and then score all the test data here, as AllenNLP does not."""
     config = params.duplicate()
     if not (folder / "vocabulary").exists():  # AllenNLP expects one when it is told to recover.
         util.make_vocab_from_params(params.duplicate(), folder)

@@ -59,7 +59,7 @@ def exclusive_use(folder: Path) -> Iterator[Any]:
 
 
 def is_finished(folder: Path) -> bool:
-    """`train` adds the format stamp to the metrics as its last step."""
+    """Tell whether a run has ended: its last step adds the format stamp to the metrics."""
     try:
         return "format_version" in read_json(folder / METRICS)
     except (FileNotFoundError, MetaphorError):
@@ -71,7 +71,7 @@ def contents(folder: Path) -> list[Path]:
 
 
 def clear(folder: Path) -> None:
-    """Call it while holding the folder. The lock stays, as Windows would not let it go."""
+    """Empty a folder that this process holds. The lock stays, as Windows would not let it go."""
     for path in contents(folder):
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
@@ -82,13 +82,13 @@ def clear(folder: Path) -> None:
 def train(
     config: Config, folder: Path, recover: bool = False, note: str | None = None, **options: Any
 ) -> dict[str, Any]:
-    """AllenNLP's training, which takes `options`. Returns what is written to metrics.json."""
+    """Run AllenNLP's training with `options`, and return what is written to metrics.json."""
     with _held(folder):
         return _train(config, folder, recover, note, **options)
 
 
 def train_or_resume(config: Config, folder: Path) -> dict[str, Any]:
-    """For a folder that belongs to this config: what a killed run left there is used or cleared."""
+    """Train in a folder that belongs to this config, going on from any checkpoint there."""
     with _held(folder):
         started = is_finished(folder) or any(folder.glob("*.th"))
         if not started:
@@ -98,7 +98,7 @@ def train_or_resume(config: Config, folder: Path) -> dict[str, Any]:
 
 @contextmanager
 def _held(folder: Path) -> Iterator[None]:
-    """A run that fails with nothing to keep frees its folder's name."""
+    """Lock a run's folder, and delete it if the run fails while it is still empty."""
     with exclusive_use(folder) as lock:
         try:
             yield
@@ -111,7 +111,7 @@ def _held(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def _log_closed_after(folder: Path) -> Iterator[None]:
-    """AllenNLP leaves out.log open, and Windows cannot delete or move an open file."""
+    """Close the out.log that AllenNLP leaves open, since Windows cannot move an open file."""
     try:
         yield
     finally:

@@ -14,9 +14,11 @@ from metaphor_allennlp.models.base import Classifier, Metadata
 
 @Model.register("metaphor_classifier")
 class AttentionClassifier(Classifier):
-    """Embedders, an encoder, linear attention over the words, and a feed-forward net.
+    """Judges one target word with a BiLSTM and attention (Kehat and Pustejovsky 2020).
 
-    It learns which word is the target only from its inputs, so one must be the target indicator.
+    `text_field_embedder` and `encoder` give each word a vector, linear attention pools them, and
+    `feedforward` leads to the logit. It learns which word is the target only from its inputs, so
+    one must be the target indicator.
     """
 
     def __init__(
@@ -46,7 +48,7 @@ class AttentionClassifier(Classifier):
         label: torch.Tensor | None = None,
         weight: torch.Tensor | None = None,
     ) -> dict[str, Any]:
-        """`target_index`, `label` and `weight` are (batch,), as are the `score` and `label` out."""
+        """Judge a batch. `target_index`, `label`, `weight` and the `score` out are (batch,)."""
         mask = get_text_field_mask(tokens)
         encoded = self.encoder(self.input_dropout(self.text_field_embedder(tokens)), mask)
         weights = masked_softmax(self.attention(encoded).squeeze(-1), mask, memory_efficient=True)

@@ -29,11 +29,11 @@ class ReadsTrainingData:
     """A Model to which the `resumable` trainer gives the training data, beside its steps."""
 
     def read_training_data(self, loader: DataLoader) -> None:
-        """Before the first step."""
+        """Read the data once, before the first step."""
         raise NotImplementedError
 
     def fit_to_weights(self, loader: DataLoader) -> None:
-        """After each epoch whose weights may be kept, for parts that no step trains."""
+        """Fit the parts that no step trains, after each epoch whose weights may be kept."""
 
 
 class KeepsScores:
@@ -43,8 +43,11 @@ class KeepsScores:
 
 
 class _Detector(Model, KeepsScores):
-    """A word is a metaphor if its score reaches `threshold`. In the loss, each metaphor counts
-    `metaphor_weight` times."""
+    """A Model that scores words as metaphors, with a binary cross-entropy loss.
+
+    A word is a metaphor if its score reaches `threshold`. In the loss, each metaphor counts
+    `metaphor_weight` times.
+    """
 
     def __init__(
         self, vocab: Vocabulary, threshold: float = 0.5, metaphor_weight: float = 1.0, **kwargs: Any
@@ -90,7 +93,7 @@ class Tagger(_Detector):
         tags: torch.Tensor | None,
         annotated: torch.Tensor | None,
     ) -> dict[str, Any]:
-        """Every tensor is (batch, words)."""
+        """Turn (batch, words) logits into scores, tags and, where there are labels, a loss."""
         scores = logits.detach().sigmoid()
         predicted = (scores >= self._threshold).long()
         output = {"scores": scores, "tags": predicted, "metadata": metadata}
@@ -117,7 +120,7 @@ class Classifier(_Detector):
         label: torch.Tensor | None,
         weight: torch.Tensor | None = None,
     ) -> dict[str, Any]:
-        """Every tensor is (batch,). `weight` multiplies a target's loss."""
+        """Turn (batch,) logits into scores, labels and a loss. `weight` scales a target's loss."""
         score = logits.detach().sigmoid()
         predicted = (score >= self._threshold).long()
         output = {

@@ -14,7 +14,7 @@ from metaphor_allennlp.models.base import Metadata, Tagger
 
 
 class _QuickDropout(torch.nn.Dropout):
-    """On a CPU, torch draws uniform numbers over twice as fast as it draws Bernoulli ones."""
+    """Dropout from uniform numbers, which a CPU draws twice as fast as Bernoulli ones."""
 
     def forward(self, vectors: torch.Tensor) -> torch.Tensor:
         if not (self.training and 0 < self.p < 1):
@@ -23,10 +23,12 @@ class _QuickDropout(torch.nn.Dropout):
 
 
 @Model.register("metaphor_tagger")
-class SequenceTagger(Tagger):
-    """Embedders, an encoder and a feed-forward net. Input widths follow from the embedders.
+class BiLstmTagger(Tagger):
+    """Tags every word with a BiLSTM over its embeddings (Kehat and Pustejovsky 2021).
 
-    `beside_states` names an embedder whose vectors the feed-forward net reads too.
+    `text_field_embedder`, `encoder` and `feedforward` lead to a logit for each word. Their input
+    widths follow from the embedders. `beside_states` names an embedder whose vectors the feed-
+    forward net reads too.
     """
 
     def __init__(
@@ -59,7 +61,7 @@ class SequenceTagger(Tagger):
         tags: torch.Tensor | None = None,
         annotated: torch.Tensor | None = None,
     ) -> dict[str, Any]:
-        """`tags` and `annotated` are (batch, words), as are the `scores` and `tags` returned."""
+        """Tag a batch. `tags`, `annotated` and the output's `scores` are (batch, words)."""
         mask = get_text_field_mask(tokens)
         embedded = self.input_dropout(self.text_field_embedder(tokens))
         encoded = self.encoder(embedded, mask)
@@ -70,7 +72,7 @@ class SequenceTagger(Tagger):
 
 
 def _place_of(name: str, embedder: TextFieldEmbedder) -> slice:
-    """AllenNLP joins the embedders' vectors in order of name."""
+    """Find one embedder's columns among the joined vectors, which are in order of name."""
     widths = {key: each.get_output_dim() for key, each in embedder._token_embedders.items()}
     if name not in widths:
         raise ConfigurationError(f"beside_states must be one of {', '.join(widths)}, not {name}")

@@ -14,8 +14,10 @@ from metaphor_allennlp.models.metric import MetaphorScores
 
 @Model.register("metaphor_crf_tagger")
 class MetaphorCrfTagger(CrfTagger, KeepsScores):
-    """Takes `crf_tagger`'s arguments. That model reports accuracy over every word, annotated or
-    not, and gives no scores; here a word's score is its marginal probability."""
+    """Tags every word with allennlp-models' `crf_tagger`, whose arguments it takes.
+
+    Only annotated words are evaluated, and a word's score is its marginal probability.
+    """
 
     default_predictor = "metaphor_tagger"
 

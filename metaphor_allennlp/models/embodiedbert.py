@@ -23,8 +23,11 @@ _WORDS_REMEMBERED = 20_000
 
 
 @Model.register("contrast_classifier")
-class ContrastClassifier(Classifier):
-    """One encoder reads the sentence and the target's POS; a second reads the target alone.
+class EmbodiedBert(Classifier):
+    """Judges one target word as EmbodiedBERT does, or as MelBERT with the contrast `mip`.
+
+    One `encoder` reads the sentence with the target and its POS marked, and a second reads the
+    target alone. `head` contrasts their vectors.
 
     With `shared_encoder`, one encoder does both. Takes the `word_pieces` indexer, named `pieces`.
 
@@ -69,7 +72,7 @@ class ContrastClassifier(Classifier):
         label: torch.Tensor | None = None,
         weight: torch.Tensor | None = None,
     ) -> dict[str, Any]:
-        """`target_index`, `label` and `weight` are (batch,), as are the `score` and `label` out."""
+        """Judge a batch. `target_index`, `label`, `weight` and the `score` out are (batch,)."""
         indexed = tokens["pieces"]
         sentences = pieces.unpadded(indexed["piece_ids"], indexed["piece_counts"])
         starts = torch.nn.functional.pad(indexed["piece_counts"].cumsum(1), (1, 0)).tolist()
@@ -143,5 +146,5 @@ class ContrastClassifier(Classifier):
         return super().make_output_human_readable(output_dict) | named
 
 
-def _forget_basic_vectors(model: ContrastClassifier, *_: Any) -> None:
+def _forget_basic_vectors(model: EmbodiedBert, *_: Any) -> None:
     model._basic_vectors = {}

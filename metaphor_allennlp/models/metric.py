@@ -9,6 +9,8 @@ from metaphor_allennlp.core.evaluation import scores
 
 @Metric.register("metaphor_scores")
 class MetaphorScores(Metric):
+    """Counts the precision, recall and F1 of the metaphor class, over the annotated words."""
+
     supports_distributed = True
 
     def __init__(self) -> None:
@@ -25,7 +27,7 @@ class MetaphorScores(Metric):
         self._counts += dist_reduce_sum(torch.bincount(scored, minlength=4)).cpu()
 
     def sum_over_workers(self) -> None:
-        """For counts that each worker took by itself."""
+        """Add up the counts that each worker took by itself."""
         self._counts = dist_reduce_sum(self._counts.to(self._device)).cpu()
 
     def get_metric(self, reset: bool = False) -> dict[str, float]:

@@ -28,7 +28,7 @@ class NormsCorrelation(Metric):
         self._pairs: list[torch.Tensor] = []
 
     def __call__(self, predictions: torch.Tensor, gold_labels: torch.Tensor) -> None:
-        """Both are (words, 11)."""
+        """Keep a batch's predicted and true norms, each (words, 11)."""
         self._pairs.append(torch.stack([predictions.detach(), gold_labels]).double().cpu())
 
     def get_metric(self, reset: bool = False) -> dict[str, float]:
@@ -50,8 +50,11 @@ class NormsCorrelation(Metric):
 
 @Model.register("sensorimotor_regressor")
 class SensorimotorRegressor(Model, ReadsTrainingData):
-    """`standardise` is for spaces such as RoBERTa's last layer, where all words lie close together
-    and a few dimensions are far larger than the rest."""
+    """Predicts a word's 11 Lancaster norms from its vector, with a squared error loss.
+
+    `standardise` is for spaces such as RoBERTa's last layer, where all words lie close together and
+    a few dimensions are far larger than the rest.
+    """
 
     default_predictor = "sensorimotor"
 
@@ -80,7 +83,7 @@ class SensorimotorRegressor(Model, ReadsTrainingData):
     def forward(
         self, tokens: TextFieldTensors, norms: torch.Tensor | None = None
     ) -> dict[str, torch.Tensor]:
-        """One word an instance. `norms`, given and returned, is (batch, 11)."""
+        """Predict the (batch, 11) `norms` of a batch that has one word in each instance."""
         output = {"norms": self.projection(self.text_field_embedder(tokens)[:, 0])}
         if norms is not None:
             output["loss"] = torch.nn.functional.mse_loss(output["norms"], norms)

@@ -28,6 +28,8 @@ _KEPT, _KEPT_IN_USE = 150_000, 5000  # Words whose vectors stay in memory.
 
 
 class BasicMeaning(torch.nn.Module, Registrable):
+    """Gives each word a vector for its basic meaning, to contrast with its meaning in context."""
+
     def forward(self, sentences: Sentences, literal: torch.Tensor | None = None) -> torch.Tensor:
         """A (words, dim) tensor, for all the words of the sentences in order.
 
@@ -41,7 +43,7 @@ class BasicMeaning(torch.nn.Module, Registrable):
 
 @BasicMeaning.register("word_alone")
 class WordAlone(BasicMeaning):
-    """The vector of the word at that layer, in lower case and with no context."""
+    """Encodes the word alone, in lower case, and takes its vector at `layer` of `model_name`."""
 
     def __init__(self, model_name: str, precision: str = "auto", layer: int = -1) -> None:
         super().__init__()
@@ -83,7 +85,7 @@ class WordAlone(BasicMeaning):
 
 @BasicMeaning.register("first_sense")
 class FirstSense(WordAlone):
-    """The vector of the word as it stands before its definition (MisNet's idea), if it has one.
+    """Encodes the word before its first definition, if it has one, as MisNet does.
 
     `dictionary` is `wordnet`, or a table with the columns word, pos and definition.
     """
@@ -106,10 +108,10 @@ class FirstSense(WordAlone):
 
 @BasicMeaning.register("literal_uses")
 class LiteralUses(WordAlone):
-    """The mean vector of the word's literal uses in the training data (BasicBERT's idea), or the
-    word alone if it has none. The means are saved with the model.
+    """Averages the word's vectors over its literal uses in training, as BasicBERT does.
 
-    In training, a use is left out of its own mean: otherwise the mean would give its label away.
+    A word with no such use is encoded alone. The means are saved with the model. In training, a use
+    is left out of its own mean: otherwise the mean would give its label away.
     """
 
     def __init__(self, model_name: str, **kwargs: Any) -> None:

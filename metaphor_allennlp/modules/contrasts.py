@@ -24,7 +24,10 @@ class Meanings(NamedTuple):
 
 
 class Contrast(torch.nn.Module, Registrable):
-    """A linear layer over the `width` numbers that `features` gives."""
+    """Compares a word with its sentence or its basic meaning, through one linear layer.
+
+    A subclass's `features` lists (n, some width) tensors, which are `width` wide together.
+    """
 
     uses_basic_meaning = True
 
@@ -44,7 +47,7 @@ class Contrast(torch.nn.Module, Registrable):
 
 @Contrast.register("spv")
 class SelectionalPreferenceViolation(Contrast):
-    """The word against its sentence."""
+    """Sets the word's vector in context beside its sentence's vector (MelBERT's SPV)."""
 
     uses_basic_meaning = False
 
@@ -59,7 +62,7 @@ class SelectionalPreferenceViolation(Contrast):
 
 @Contrast.register("mip")
 class MetaphorIdentificationProcedure(Contrast):
-    """The word's basic meaning against its meaning here."""
+    """Sets the word's basic meaning beside its meaning in context (MelBERT's MIP)."""
 
     def __init__(self, input_dim: int, output_dim: int) -> None:
         super().__init__(2 * input_dim, output_dim)
@@ -72,7 +75,10 @@ class MetaphorIdentificationProcedure(Contrast):
 
 @Contrast.register("mip_sm")
 class SensorimotorMip(Contrast):
-    """MIP, with the sensorimotor projection of each meaning beside it."""
+    """Adds to MIP the 11 sensorimotor values of each meaning (EmbodiedBERT's MIP_SM).
+
+    `projection` is the regressors that give those values.
+    """
 
     def __init__(self, input_dim: int, output_dim: int, projection: Lazy[Projection]) -> None:
         super().__init__(2 * (len(DIMENSIONS) + input_dim), output_dim)
@@ -85,7 +91,7 @@ class SensorimotorMip(Contrast):
 
 
 class _Compared(Contrast):
-    """Two vectors, with their absolute difference and their product, as in MisNet."""
+    """Sets two vectors beside their absolute difference and their product, as MisNet does."""
 
     def __init__(self, input_dim: int, output_dim: int) -> None:
         super().__init__(4 * input_dim, output_dim)
@@ -99,16 +105,20 @@ class _Compared(Contrast):
 
 @Contrast.register("spv_compared")
 class ComparedWithSentence(_Compared):
+    """Compares the word with its sentence: both vectors, their difference and their product."""
+
     uses_basic_meaning = False
 
 
 @Contrast.register("mip_compared")
 class ComparedWithBasicMeaning(_Compared):
+    """Compares the word with its basic meaning: both vectors, their difference and product."""
+
     uses_basic_meaning = True
 
 
 class ContrastHead(torch.nn.Module, FromParams):
-    """The logit of a metaphor, from the outputs of the contrasts.
+    """Joins the outputs of the `contrasts`, each `hidden_dim` wide, into a metaphor's logit.
 
     `two_way` has one output a class, as the authors' code does. The softmax of two outputs is the
     sigmoid of their difference, so that difference is the logit.

@@ -12,7 +12,7 @@ _LIKE_BERT = ("bert", "roberta", "xlm-roberta")
 
 @contextmanager
 def computing_only(transformer: Any, real: torch.Tensor, read: torch.Tensor) -> Iterator[None]:
-    """Within this, the encoder's output is right at the pieces that are `read`, and only there.
+    """Make the encoder compute its output only at the pieces that are `read`.
 
     The feed-forward sublayers, which are two thirds of the work, skip all but the `real` pieces,
     and the last skips all but the `read` ones. Both masks are (batch, pieces). An encoder that is

@@ -12,10 +12,10 @@ from metaphor_allennlp.core.lexicons.norms import DIMENSIONS
 
 
 class Projection(torch.nn.Module, FromParams):
-    """11 separate ReLU networks, run as one batched product a layer.
+    """Maps a vector to the 11 Lancaster dimensions, with a small ReLU network for each.
 
-    Once `fit_input` has been called, inputs are standardised first.
-    `pretrained_file` is `bert-layer0`, `roberta-last` or a file from `allennlp export-regressors`.
+    Once `fit_input` has been called, inputs are standardised first. `pretrained_file` is `bert-
+    layer0`, `roberta-last` or a file from `allennlp export-regressors`.
     """
 
     mean: torch.Tensor
@@ -55,7 +55,7 @@ class Projection(torch.nn.Module, FromParams):
         self.load_state_dict(state)
 
     def fit_input(self, vectors: torch.Tensor) -> None:
-        """Takes (n, input_dim) vectors. Each dimension gets a deviation of about a half."""
+        """Standardise later inputs by these (n, input_dim) vectors, to a deviation of a half."""
         self.mean.copy_(vectors.mean(0))
         self.scale.copy_(2 * vectors.std(0, correction=0).clamp(min=1e-3))
 

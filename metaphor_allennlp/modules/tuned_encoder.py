@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from allennlp.common import FromParams
+from allennlp.common.checks import ConfigurationError
 from torch.nn.utils.rnn import pad_sequence
 
 from metaphor_allennlp.data import hub
@@ -17,10 +18,11 @@ _PIECES_PER_PASS_IN_USE = 512  # Smaller passes hold less padding.
 
 
 class TunedEncoder(torch.nn.Module, FromParams):
-    """With `adapter_rank`, only LoRA adapters on its linear layers train. `dropout` replaces the
-    encoder's own rates.
+    """A pretrained encoder that gives each word piece a vector, and is trained further.
 
-    Weights that do not train are left out of the saved state, and come from `model_name` again.
+    With `adapter_rank`, only LoRA adapters on its linear layers train. `depth` keeps only its
+    lowest layers, and `dropout` replaces its own rates. Weights that do not train are left out of
+    the saved state, and come from `model_name` again.
     """
 
     def __init__(
@@ -30,6 +32,7 @@ class TunedEncoder(torch.nn.Module, FromParams):
         adapter_rank: int | None = None,
         train_embeddings: bool = True,
         dropout: float | None = None,
+        depth: int | None = None,
     ) -> None:
         super().__init__()
         self.model_name = model_name
@@ -37,6 +40,10 @@ class TunedEncoder(torch.nn.Module, FromParams):
         own = hub.load_config(model_name).to_dict()  # Each family has its names for the rates.
         rates = [name for name in own if "dropout" in name and own[name] is not None]
         settings: dict[str, Any] = {} if dropout is None else dict.fromkeys(rates, dropout)
+        if depth is not None:
+            if not 0 < depth <= (most := hub.load_config(model_name).num_hidden_layers):
+                raise ConfigurationError(f"depth must be from 1 to {most}, not {depth}")
+            settings["num_hidden_layers"] = depth
         # The fused kernel for attention is slow on a CPU in bfloat16.
         self.transformer = hub.load_encoder(model_name, attention="eager", **settings).train()
         self.window = window_size(self.transformer.config.max_position_embeddings)
@@ -118,7 +125,7 @@ class TunedEncoder(torch.nn.Module, FromParams):
 
 
 def _add_adapters(transformer: Any, rank: int) -> list[Any]:
-    """Returns the layers that got one."""
+    """Give every linear layer a LoRA adapter, and return those layers."""
     import peft  # It takes a second to import, and few configs need it.
 
     adapters = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")

@@ -46,7 +46,7 @@ def language_of(reader: DatasetReader) -> Language:
 
 
 class MetaphorPredictor(Predictor):
-    """Takes `{"sentence": text}`, or `{"words": [...]}` for a sentence that is already split.
+    """Marks the words of `{"sentence": text}`, or of `{"words": [...]}` if it is already split.
 
     The model reads each word in the plain form that `detect` would give it. `predict_json` and
     `predict_batch_json` say of each word what `detect` says. For an instance, the prediction has
@@ -130,7 +130,7 @@ class MetaphorPredictor(Predictor):
 
 @Predictor.register("metaphor_tagger")
 class TaggerPredictor(MetaphorPredictor):
-    """Scores every word."""
+    """Gives every word of a sentence its score, its tag and its further values."""
 
     def predict(self, sentence: str) -> JsonDict:
         return self.predict_json({"sentence": sentence})
@@ -138,8 +138,11 @@ class TaggerPredictor(MetaphorPredictor):
 
 @Predictor.register("metaphor_classifier")
 class ClassifierPredictor(MetaphorPredictor):
-    """Scores the word given as `target`, or by `target_index`, which counts from 0 and splits the
-    sentence at spaces, as the corpora do. `pos` is optional."""
+    """Scores the one word of a sentence that is given as `target` or `target_index`.
+
+    The index counts from 0, and splits the sentence at spaces, as the corpora do. `pos` is
+    optional.
+    """
 
     def predict(self, sentence: str, target_index: int, pos: str | None = None) -> JsonDict:
         return self.predict_json({"sentence": sentence, "target_index": target_index, "pos": pos})

@@ -10,7 +10,7 @@ from metaphor_allennlp.core.storage import FORMAT_VERSIONS
 
 @Predictor.register("sensorimotor")
 class SensorimotorPredictor(Predictor):
-    """`{"word": "hazy"}` to that word's `norms`, by dimension name."""
+    """Predicts the `norms` of `{"word": "hazy"}`, by dimension name."""
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]

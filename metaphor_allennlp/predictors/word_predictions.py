@@ -22,7 +22,7 @@ def is_detector(archive: Archive) -> bool:
 
 
 def predict_words(archive: Archive, words: Sequence[Word]) -> list[dict[str, Any]]:
-    """Each word's `label` and `score`, and its `basic` and `contextual` values if it has any.
+    """Predict each word's `label` and `score`, and any `basic` and `contextual` values.
 
     An input that several words share is run once, even if they come from different data sets.
     """

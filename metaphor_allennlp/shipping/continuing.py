@@ -6,7 +6,7 @@ from typing import Any
 from metaphor_allennlp.detection.engines import packed
 
 _SHAPE = {
-    "encoder": ("adapter_rank", "train_embeddings"),
+    "encoder": ("adapter_rank", "train_embeddings", "depth"),
     "basic_meaning": ("type", "layer"),
     "head": ("contrasts", "hidden_dim", "activation", "two_way"),
 }
@@ -14,7 +14,7 @@ _WHOLE = ("word_values", "description", "scheme", "languages")
 
 
 def in_pretrained_shape(config: dict[str, Any]) -> dict[str, Any]:
-    """With the model's `shape_from_file`, its parts become those of its `pretrained_file`."""
+    """Give a model with `shape_from_file` the parts and sizes of its `pretrained_file`."""
     model = copy.deepcopy(config.get("model"))
     if not (
         isinstance(model, dict) and model.get("shape_from_file") and model.get("pretrained_file")

@@ -36,7 +36,8 @@ class Teacher(FromParams):
     `pretrained_file` is `large` or a file from `export-model`, or a list of them. Each head's
     outputs are averaged over those that have it. `share` is the teacher's part of the loss. With
     `itself`, the teacher is the model as training finds it, and teaches only unlabelled words. The
-    labels of the data sets in `overruled_by` replace the teacher's scores.
+    labels of the data sets in `overruled_by` replace the teacher's scores. It teaches the
+    score, and the further `heads` that are listed, or by default all that the student shares.
 
     Each teacher scores a sentence once, as `detect` would, and the encoder cache keeps that.
     """
@@ -47,13 +48,14 @@ class Teacher(FromParams):
         share: float = 0.5,
         itself: bool = False,
         overruled_by: list[str] | None = None,
+        heads: list[str] | None = None,
     ) -> None:
         if not 0 <= share <= 1:
             raise ConfigurationError(f"the teacher's share must be from 0 to 1, not {share}")
         files = pretrained_file or []  # An archive drops the names, and needs no teacher.
         self._files: list[str] = [files] if isinstance(files, str) else files
         self.share, self.itself = share, itself and not files
-        self._overruling = overruled_by or []
+        self._overruling, self._heads = overruled_by or [], heads
         self._rows: dict[tuple[str, ...], slice] = {}
         self._outputs: Outputs = {}
 
@@ -66,7 +68,8 @@ class Teacher(FromParams):
         if self.itself:
             found = list(map(student.eval().outputs_for, lazy_groups_of(distinct, _BLOCK)))
             taught = [{name: torch.cat([each[name].cpu() for each in found]) for name in found[0]}]
-        for name in {name for each in taught for name in each}:
+        names = {name for each in taught for name in each}
+        for name in names if self._heads is None else names & {LOGITS, *self._heads}:
             having = [each[name] for each in taught if name in each]
             if len({each.shape for each in having}) > 1:
                 raise ConfigurationError(f"the teachers' heads named {name} differ in size")

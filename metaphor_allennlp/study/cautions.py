@@ -103,9 +103,7 @@ def about_the_groups(corpus: Corpus, unit: str) -> Iterator[str]:
 
 def about_the_codebook(corpus: Corpus, codebook: Codebook) -> Iterator[str]:
     targets = {target.casefold() for target in corpus.coded("target_domain")[0] if target}
-    if unused := sorted(
-        {t for t in codebook.targets.values() if t and t.casefold() not in targets}
-    ):
+    if unused := sorted(t for t in codebook.own_targets if t.casefold() not in targets):
         yield f"no metaphor is about any of the words of {listed(unused)}"
 
 

@@ -10,8 +10,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from metaphor_allennlp.core.labels.domains import GENERAL_FAMILY
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.core.text.normalising import lookup_key
+
+USUAL_SALIENCE = 0.5
 
 Coded = tuple[list[Any], np.ndarray]
 
@@ -29,8 +32,9 @@ class Corpus:
         groups: Sequence[str],
         units: Sequence[Any] | None = None,
         checked: Iterable[int] = (),
+        min_salience: float = USUAL_SALIENCE,
     ) -> None:
-        self.texts = texts
+        self.texts, self.min_salience = texts, min_salience
         self.groups = sorted(set(groups), key=natural_order)
         numbers = {name: number for number, name in enumerate(self.groups)}
         self.group_of_text = np.array([numbers[name] for name in groups])
@@ -57,6 +61,12 @@ class Corpus:
     def is_content(self) -> np.ndarray:
         values, codes = self.coded("is_content")
         return np.array(values, bool)[codes]
+
+    @cached_property
+    def mapped(self) -> np.ndarray:
+        """Flag the marks that findings on sources, targets and mappings count."""
+        flags = [can_be_mapped(text, self.min_salience) for text in self.texts]
+        return self.marked & np.concatenate(flags)
 
     @cached_property
     def group_of_word(self) -> np.ndarray:
@@ -114,6 +124,19 @@ class Corpus:
     def word_at(self, text: int, row: int) -> int:
         """The number of the word in that row, or of the next word if the row is punctuation."""
         return int(self.firsts[text] + self.rows[text].searchsorted(row))
+
+
+def can_be_mapped(text: MarkedDocument, min_salience: float) -> np.ndarray:
+    """Flag those of a text's words that findings on mappings count, if they are marked.
+
+    They are the content words, and any other with a source or a target. Light words such as "make"
+    are left out, and so are those with a salience under the level. Marks with none are kept.
+    """
+    names = ("is_content", "domain_family", "target_domain")
+    content, sources, targets = (np.array(text.column(name), object) for name in names)
+    could_map = content.astype(bool) | sources.astype(bool) | targets.astype(bool)
+    is_dead = np.array(text.column("salience"), float) < min_salience
+    return (could_map & ~is_dead & (sources != GENERAL_FAMILY))[text.is_word]
 
 
 def lemmas_of(text: MarkedDocument, rows: np.ndarray) -> list[str]:

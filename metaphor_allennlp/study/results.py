@@ -44,8 +44,10 @@ def model_corpus_of(materials: Materials) -> tuple[Corpus, units.Units, Recoder]
     documents = [text.document for text in materials.texts]
     groups = [text.group for text in materials.texts]
     found = units.units_of([each.metadata for each in documents], groups, materials.settings.unit)
-    recode = Recoder(documents, materials.codebook)
-    return Corpus([recode(each, {}) for each in documents], groups, found.of_text), found, recode
+    recode = Recoder(documents, materials.codebook, materials.settings)
+    level = materials.settings.min_salience
+    texts = [recode(each, {}) for each in documents]
+    return Corpus(texts, groups, found.of_text, min_salience=level), found, recode
 
 
 class Study:
@@ -90,7 +92,7 @@ class Study:
             texts[text] = recode(self.materials.texts[text].document, decisions)
         groups = [text.group for text in self.materials.texts]
         checked = [word for word, each in self.decisions.items() if each.label is not None]
-        return Corpus(texts, groups, self.units.of_text, checked)
+        return Corpus(texts, groups, self.units.of_text, checked, self.settings.min_salience)
 
     def _categories(self) -> dict[str, list[str]]:
         """The codebook's categories, and those in people's labels, each with its values."""

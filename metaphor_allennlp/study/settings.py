@@ -6,14 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.labels.mapping_names import target_names
 from metaphor_allennlp.core.text.folders import expanded
 from metaphor_allennlp.detection.marker import check_threshold
 from metaphor_allennlp.detection.parts_of_speech import parse_tags
+from metaphor_allennlp.detection.selection import check_levels
 from metaphor_allennlp.study.coding.codebook import split_list
+from metaphor_allennlp.study.corpus import USUAL_SALIENCE
 
 PathName = str | Path
 Topics = Mapping[str, str | Iterable[str]] | Iterable[str] | str
 
+SOURCE_LEVELS = ("family", "domain")
+_EXAMPLES = {"topic": "ECONOMY=economy,inflation,trade", "source": "CONFLICT=war,game"}
 SMALLEST_SAMPLE, USUAL_SAMPLE = 10, 200  # Words a group.
 _MOST_BY_DEFAULT = 10_000  # Words in the whole sample. Nobody would check more.
 
@@ -28,6 +33,10 @@ class Settings:
     time: str | None = None
     reference: str | None = None
     topics: Mapping[str, list[str]] = field(default_factory=dict)
+    sources: Mapping[str, list[str]] = field(default_factory=dict)
+    source_level: str = "family"
+    min_salience: float = USUAL_SALIENCE
+    min_novelty: float | None = None
     codebook: str | None = None
     checked: Sequence[str] = ()
     sample_size: int = USUAL_SAMPLE
@@ -39,7 +48,6 @@ class Settings:
     threshold: float | None = None
     language: str | None = None
     scheme: str | None = None
-    min_novelty: float | None = None
     pos: list[str] | None = None
     spacy_model: str | None = None
     lexicon: str | None = None
@@ -57,9 +65,14 @@ class Settings:
         if "pos" in given:
             given["pos"] = sorted(parse_tags(given["pos"]))
         given["checked"] = list(expanded(path_names(given.get("checked", ()))))
-        given["topics"] = _topics(given.pop("topic", ())) | _topics(given.get("topics", ()))
+        for name in ("topic", "source"):
+            both = (given.pop(name, ()), given.get(f"{name}s", ()))
+            given[f"{name}s"] = _named_lists(name, both[0]) | _named_lists(name, both[1])
         settings = cls(**given)
         check_threshold(settings.threshold)
+        check_levels(novelty=settings.min_novelty, salience=settings.min_salience)
+        if settings.source_level not in SOURCE_LEVELS:
+            raise MetaphorError(f"--source-level must be {' or '.join(SOURCE_LEVELS)}")
         if settings.sample_size < SMALLEST_SAMPLE or settings.seed < 0:
             raise MetaphorError(
                 f"--sample-size must be {SMALLEST_SAMPLE} or more, and --seed 0 or more"
@@ -86,8 +99,8 @@ def path_names(paths: PathName | Iterable[PathName]) -> list[str]:
     return [str(paths)] if isinstance(paths, str | Path) else list(map(str, paths))
 
 
-def _topics(given: Topics) -> dict[str, list[str]]:
-    """From a dict of word lists, or from texts such as `ECONOMY=economy,trade`."""
+def _named_lists(option: str, given: Topics) -> dict[str, list[str]]:
+    """Read `--topic` or `--source`: a dict of lists, or texts such as `ECONOMY=economy,trade`."""
     if isinstance(given, Mapping):
         pairs = list(given.items())
     else:
@@ -99,7 +112,9 @@ def _topics(given: Topics) -> dict[str, list[str]]:
         listed = split_list(words) if isinstance(words, str) else list(words)
         if not (name.strip() and listed):
             raise MetaphorError(
-                f"--topic {name}: needs a name and its words, as in ECONOMY=economy,inflation,trade"
+                f"--{option} {name}: needs a name and a list, as in {_EXAMPLES[option]}"
             )
-        topics.setdefault(name.strip(), []).extend(word for each in listed for word in each.split())
+        for each in listed:
+            is_whole = option == "source" or each.lower() in target_names()
+            topics.setdefault(name.strip(), []).extend([each] if is_whole else each.split())
     return topics

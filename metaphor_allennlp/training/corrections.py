@@ -16,8 +16,11 @@ KEY = "corrections"  # In the run's metrics.
 
 @TrainerCallback.register("corrections")
 class Corrections(TrainerCallback):
-    """The labels of a share of the sentences are `held_out` for the first half of the epochs, and
-    are scored then. They train with the rest after that, so that their corrections stick too."""
+    """Reports how many of a user's corrections stuck, and what they did to other rows.
+
+    The labels of a share of the sentences are `held_out` for the first half of the epochs, and are
+    scored then. They train with the rest after that, so that their corrections stick too.
+    """
 
     def __init__(self, serialization_dir: str, held_out: float = 0.2) -> None:
         super().__init__(serialization_dir)

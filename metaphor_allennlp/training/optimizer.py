@@ -8,7 +8,7 @@ from allennlp.training.optimizers import Optimizer, make_parameter_groups
 
 @Optimizer.register("fused_adamw")
 class FusedAdamW(Optimizer, torch.optim.AdamW):
-    """With no weight decay, this is Adam."""
+    """Runs torch's fused AdamW. With no weight decay, that is Adam."""
 
     def __init__(
         self,

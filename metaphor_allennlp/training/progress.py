@@ -10,12 +10,14 @@ from tqdm import tqdm
 
 
 def progress_bar(description: str, **options: Any) -> tqdm:
-    """In a terminal, a live bar that goes when done. In a log, an update every 30 seconds."""
+    """Make a bar that is live in a terminal, and adds a line to a log every 30 seconds."""
     pace = {"leave": False} if sys.stderr.isatty() else {"mininterval": 30, "maxinterval": 60}
     return tqdm(desc=description, dynamic_ncols=True, smoothing=0.05, **pace, **options)
 
 
 class Progress(TrainerCallback):
+    """Shows one bar for all the steps of a run, with the last epoch's dev score."""
+
     def on_start(self, trainer: GradientDescentTrainer, is_primary: bool = True, **_: Any) -> None:
         try:
             steps = math.ceil(len(trainer.data_loader) / trainer._num_gradient_accumulation_steps)

@@ -17,7 +17,7 @@ from metaphor_allennlp.models.base import KeepsScores, ReadsTrainingData
 
 @contextmanager
 def averaged_weights(trainer: GradientDescentTrainer) -> Iterator[None]:
-    """Within this, the model has the weights that validation sees: the moving average, if any."""
+    """Give the model the weights that validation sees: the moving average, if there is one."""
     average = trainer._moving_average
     if average is not None:
         average.assign_average_value()
@@ -30,10 +30,10 @@ def averaged_weights(trainer: GradientDescentTrainer) -> Iterator[None]:
 
 @Trainer.register("resumable", constructor="from_partial_objects")
 class ResumableTrainer(GradientDescentTrainer):
-    """Takes `gradient_descent`'s arguments.
+    """Trains as `gradient_descent` does, and ends with the same weights after an interruption.
 
-    AllenNLP's checkpoints hold no random state, so the order of batches is seeded by the epoch,
-    and dropout by the step.
+    AllenNLP's checkpoints hold no random state, so the order of batches is seeded by the epoch, and
+    dropout by the step.
     """
 
     def train(self) -> dict[str, Any]:
@@ -71,7 +71,7 @@ class ResumableTrainer(GradientDescentTrainer):
         return super().batch_outputs(batch, for_training)
 
     def _validation_loss(self, epoch: int) -> tuple[float, float | None, int]:
-        """Each worker scores all of its share."""
+        """Validate so that each worker scores all of its share."""
         if not (self._distributed and isinstance(self.model, KeepsScores)):
             return super()._validation_loss(epoch)
         with scoped.validating_alone(self):

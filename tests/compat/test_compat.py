@@ -1,12 +1,16 @@
 """What is changed for AllenNLP is not changed for other code in the process."""
 
 import importlib.util
+import os
+import subprocess
+import sys
 
 import huggingface_hub
 import pytest
 import torch
 import transformers
 from allennlp.common import Params, cached_transformers
+from allennlp.common.util import get_spacy_model
 from allennlp.training.callbacks import TensorBoardCallback
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.metrics import Auc
@@ -42,3 +46,18 @@ def test_a_part_names_the_optional_package_that_it_lacks(tmp_path, monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     with pytest.raises(MetaphorError, match="pip install tensorboardX"):
         TensorBoardCallback(str(tmp_path))
+
+
+@pytest.mark.parametrize("first", ["", "import huggingface_hub.constants; "])
+def test_the_hub_is_told_nothing_of_torch_or_of_other_tools(first):
+    code = (
+        f"{first}import metaphor_allennlp, huggingface_hub.utils as u; print(u.build_hf_headers())"
+    )
+    clean = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    headers = subprocess.check_output([sys.executable, "-c", code], env=clean, text=True)
+    assert "hf_hub/" in headers and "torch" not in headers and "agent/" not in headers
+
+
+def test_no_spacy_pipeline_is_downloaded_when_offline():
+    with pytest.raises(MetaphorError, match="METAPHOR_OFFLINE forbids downloading it"):
+        get_spacy_model("xx_no_such_pipeline")

@@ -6,36 +6,36 @@ import pytest
 
 from metaphor_allennlp import MetaphorError
 from metaphor_allennlp.core.labels import domains
+from metaphor_allennlp.core.labels.mapping_names import mapping_name, target_names
 from metaphor_allennlp.core.lexicons.source_lexicon import family_names, load_lexicon
-from metaphor_allennlp.core.lexicons.targets import target_names
 from metaphor_allennlp.core.text.languages import language_named
 from metaphor_allennlp.core.text.segmenting import join_words
 from metaphor_allennlp.detection.engines.capabilities import Capabilities
+from metaphor_allennlp.detection.expressions import expressions
 from metaphor_allennlp.detection.values import word_values
+from metaphor_allennlp.study.coding.codebook import plain_name
 
 TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "d": "DET", "p": "ADP", "r": "PRON", "x": "PART"}
 TAGS |= {"c": "CCONJ", ".": "PUNCT"}
 
 
-def described(text, tags, pointers=None, domain="GAME", types=None, lexicon=None):
-    """`*` marks a word. `tags` has a letter for each, and `pointers` are by word."""
+def described(text, tags, domain="GAME", types=None, lexicon=None, weighs=False):
+    """`*` marks a word. `tags` has a letter for each."""
     words = text.replace("*", "").split()
     columns = {
         "pos": [TAGS[letter] for letter in tags],
         "domain": [domain] * len(words),
         "domain_family": [domains.families()[domain]] * len(words),
-        "topic": [words.index(pointers[w]) if w in (pointers or {}) else None for w in words],
         "metaphor_type": [(types or {}).get(word, "other") for word in words],
     }
     marks, english = [word.startswith("*") for word in text.split()], language_named()
-    capabilities = Capabilities("en", ["en"], {"broad": 0.5}, {})
+    capabilities = Capabilities("en", ["en"], {"broad": 0.5}, {}, weighs)
     segment = join_words(words, english)
     values, spans = word_values(segment, english, columns, marks, capabilities, lexicon)
     found = {
         name: {word: value for word, value in zip(words, column, strict=True) if value is not None}
         for name, column in values.items()
     }
-    found["topic"] = {word: words[place] for word, place in found["topic"].items()}
     return found | {"expression": [" ".join(words[a:b]) for a, b in spans["expression"]]}
 
 
@@ -63,7 +63,6 @@ def test_the_shipped_lexicon_is_whole_and_consistent():
     assert len({sense.lemma for sense in senses}) >= 2500
     assert all(s.basic_meaning and domains.families()[s.domain] == s.family for s in senses)
     assert set(Counter(sense.family for sense in senses)) == {*family_names(), "general"}
-    assert 35 <= len(target_names()) <= 45
 
 
 def test_a_users_rows_replace_those_of_the_lexicon(tmp_path):
@@ -93,39 +92,58 @@ def test_a_bad_lexicon_is_refused_with_its_line(tmp_path, text, cause):
         load_lexicon(path)
 
 
+def test_a_model_that_weighs_the_lexicon_gives_way_only_to_a_users_rows(tmp_path):
+    found = described("*growth *wins", "nv", weighs=True)
+    assert found["domain_family"] == {"growth": "game", "wins": "game"}
+    assert list(found["basic_meaning"]) == ["wins"]  # No sense of "growth" is a game.
+    (path := tmp_path / "mine.csv").write_text("lemma,family\ngrowth,body")
+    own = described("*growth *path", "nn", lexicon=load_lexicon(path), weighs=True)
+    assert own["domain_family"] == {"growth": "body", "path": "game"}
+
+
+def test_sight_is_a_family_apart_from_light():
+    assert described("*see *bright *vision", "van")["domain_family"] == {
+        **{"see": "seeing", "bright": "light", "vision": "seeing"}
+    }
+
+
 @pytest.mark.parametrize(
-    ("text", "tags", "expected"),
+    ("marks", "joined", "expected"),
     [
-        ("the *torch has been *passed", "dnvvv", ["torch has been passed"]),
-        ("*pass the *bright *torch", "vdan", ["pass the bright torch"]),
-        ("a *cold *war *fell *to dust", "danvpn", ["cold war", "fell to"]),
-        ("we *took a *step", "rvdn", ["took a step"]),
-        ("they *picked it up *in May", "rvrxpn", ["picked it up", "in"]),
-        ("the *tip of the iceberg", "dnpdn", ["tip of the iceberg"]),
-        ("hope *lost its way", "nvrn", ["lost its way"]),
-        ("*sow doubt to *reap votes", "vnxvn", ["sow doubt to reap"]),
-        ("*strong *growth", "an", ["strong", "growth"]),
-        ("prices *rose and wages *fell", "nvcnv", ["rose", "fell"]),
-        ("it *burns , *burns", "rv.v", ["burns", "burns"]),
+        ("01001", "00111", [(1, 5)]),
+        ("0110", "0000", [(1, 2), (2, 3)]),
+        ("0010", "1110", [(0, 3)]),
+        ("0001", "0110", [(3, 4)]),
+        ("01101", "", [(1, 3), (4, 5)]),
     ],
 )
-def test_the_words_of_one_metaphor_are_one_expression(text, tags, expected):
-    assert described(text, tags)["expression"] == expected
+def test_an_expression_is_a_run_of_joined_words_that_holds_a_mark(marks, joined, expected):
+    assert expressions(*([each == "1" for each in text] for text in (marks, joined))) == expected
 
 
-def test_a_topic_is_never_a_word_of_the_source_and_a_pronoun_has_no_domain():
-    found = described("*storms of war *rage", "npnv", {"rage": "storms", "storms": "war"})
-    assert found["topic"] == {"storms": "war", "rage": "war"}
-    assert found["target_domain"] == dict.fromkeys(("storms", "rage"), "war and defence")
-    circle = described("the *torch was *passed", "dnvv", {"passed": "torch", "torch": "passed"})
-    assert circle["topic"] == {}
-    found = described("it *sank , economy grew", "rv.nv", {"sank": "it", "grew": "economy"})
-    assert (found["topic"], found["target_domain"]) == ({"sank": "it"}, {})
+@pytest.mark.parametrize(
+    ("target", "source", "name"),
+    [
+        ("the nation", "building", "THE NATION IS A BUILDING"),
+        ("people", "war", "A PERSON IS A FIGHTER"),
+        ("politics", "war", "POLITICS IS WAR"),
+        ("economy and business", "forward movement", "THE ECONOMY IS MOVING FORWARD"),
+        ("Migrants", "water", "MIGRANTS ARE WATER"),
+        ("BREXIT", "my burden", "BREXIT IS MY BURDEN"),
+    ],
+)
+def test_a_mapping_reads_as_english(target, source, name):
+    assert mapping_name(target, source) == name
+
+
+@pytest.mark.parametrize("sources", [family_names(), list(map(plain_name, domains.families()))])
+def test_no_two_mappings_share_a_name(sources):
+    names = [mapping_name(target, source) for target in target_names() for source in sources]
+    assert len(set(names)) == len(names) and len(target_names()) == 43
 
 
 def test_a_simile_is_direct_and_its_signal_needs_it():
     types = {"like": "signal", "wolf": "direct"}
     found = described("debt *grew like a *wolf", "nvpdn", types=types)
     assert found["metaphor_type"] == {"grew": "indirect", "like": "signal", "wolf": "direct"}
-    assert found["expression"] == ["grew", "like a wolf"]
     assert described("dogs howl like a wolf", "nvpdn", types=types)["metaphor_type"] == {}

@@ -1,6 +1,8 @@
 """Mappings, units, keyness, time, a reference, and the stretches of one text."""
 
+import json
 import random
+import re
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
@@ -43,15 +45,15 @@ def test_mappings_by_hand(posts):
     found = posts([{"text": text} for text in (*texts, "The economy attacks in law.")])
     rows = by(found.mappings, "mapping")
     assert list(rows) == [
-        "ECONOMY AND BUSINESS IS JOURNEY",
-        "ECONOMY AND BUSINESS IS WAR",
+        "THE ECONOMY IS A JOURNEY",
+        "THE ECONOMY IS WAR",
         "MONEY IS WAR",
     ]
     first = found.mappings[0]
     assert (first["target"], first["source"]) == ("economy and business", "journey")
     assert (first["metaphors"], first["rate"], first["texts_with"]) == (2, 105.263, 2)
     assert (first["lemmas"], first["topics"]) == ("sail (2)", "market (2)")
-    assert first["dispersion"] == round(5 / 19, 3) and first["share_with_none"] == round(2 / 6, 3)
+    assert first["dispersion"] == round(5 / 19, 3) and first["share_with_none"] == round(1 / 5, 3)
     assert "general" not in {row["category"] for row in found.rates}
     assert found.metaphors[0]["in_context"] == "The market [[sailed]]."
 
@@ -214,3 +216,58 @@ def test_clusters_and_chains(posts, monkeypatch):
     assert (cluster["metaphors"], cluster["passage"]) == (10, dense[3:-2])
     assert (chain["source"], chain["sequence"]) == ("journey", ", ".join(["sail, path, road"] * 2))
     assert "Chains of one source:" in repr(found)
+
+
+SUBJECTS = "The market climbed. The budget sailed. The bank attacked. The school grew in law."
+
+
+def names(study):
+    return {row["mapping"]: row["metaphors"] for row in study.mappings}
+
+
+def test_findings_count_salient_metaphors_and_the_rates_count_all(posts, engine):
+    usual = posts([{"text": SUBJECTS}], folder="out")
+    assert list(names(usual)) == ["EDUCATION IS A PLANT", "MONEY IS A JOURNEY", "MONEY IS WAR"]
+    assert "with a salience from 0.5" in repr(usual) and "at least 0.5" in usual.methods
+    read = engine.words_read
+    every, few = (run_study("out", min_salience=level) for level in (0, 0.7))
+    assert "THE ECONOMY IS HEIGHT" in names(every) and len(names(few)) == 2
+    assert [each.groups[0]["metaphors"] for each in (usual, every, few)] == [5, 5, 5]
+    novel = posts([{"text": SUBJECTS}], folder="out", min_novelty=0)
+    assert (novel.groups[0]["metaphors"], list(names(novel))) == (1, ["MONEY IS A JOURNEY"])
+    assert run_study("out", min_novelty=-0.55).groups[0]["metaphors"] == 3
+    assert engine.words_read == read
+
+
+def test_marks_saved_without_salience_all_count(allennlp, engine):
+    Path("a.txt").write_text(SUBJECTS)
+    records = [
+        json.loads(line)
+        for line in allennlp("detect", "a.txt", "--format", "jsonl")[1].splitlines()
+    ]
+    assert records[0]["salience"] == [None, None, 0.2, None]
+    old = ({key: each for key, each in record.items() if key != "salience"} for record in records)
+    Path("old.jsonl").write_text("\n".join(map(json.dumps, old)))
+    assert len(names(run_study("old.jsonl"))) == 4
+    marked = allennlp("detect", "a.txt", "--min-salience", 0.7)[1]
+    assert re.findall(r"\[\[(\w+)", marked) == ["sailed", "attacked"]
+
+
+def test_a_metaphor_that_a_person_coded_is_salient(posts):
+    row = posts([{"text": SUBJECTS}]).metaphors[0]
+    write_csv("ann.csv", [row | {"source": "journey"}])
+    assert "THE ECONOMY IS A JOURNEY" in names(posts([{"text": SUBJECTS}], checked="ann.csv"))
+
+
+def test_domains_can_be_finer_merged_and_renamed(posts):
+    rows = [{"text": SUBJECTS}]
+    assert "MONEY IS A BATTLE" in names(posts(rows, source_level="domain"))
+    topics = ["PUBLIC GOODS=Education,money", "BANKING=bank"]
+    assert names(posts(rows, topics=topics, sources={"EFFORT": ["war", "Vehicle"]})) == {
+        **{"BANKING IS EFFORT": 1, "PUBLIC GOODS ARE A PLANT": 1, "PUBLIC GOODS ARE EFFORT": 1}
+    }
+    assert "TRADE IS HEIGHT" in names(
+        posts(rows, topics="TRADE=economy and business", min_salience=0)
+    )
+    with pytest.raises(MetaphorError, match="'journy' is no source .* did you mean journey"):
+        posts(rows, sources="X=journy")

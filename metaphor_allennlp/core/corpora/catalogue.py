@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Entry:
-    """`parts` maps a part's name to its stored file; "" is the whole, if it is one file."""
+    """Describes a named data set.
+
+    `parts` maps a part's name to its stored file; "" is the whole, if it is one file.
+    """
 
     about: str
     credit: str
@@ -150,6 +153,21 @@ CORPORA = {
         "ships in the package",
         {},
     ),
+    "mappings": Entry(
+        "marked words in many genres, each with its salience and target domain, and if salient "
+        "its source, topic and extent; dev has no public copy",
+        "model-labelled, on Brown, VUA, LCC, State of the Union speeches and passages that a "
+        "language model wrote",
+        "the labels of train and test ship in the package; the texts keep their terms",
+        {"dev": "mapping-labels/dev.jsonl"},
+    ),
+    "reddit": Entry(
+        "the content words of 20 forum posts, with deliberate metaphors told apart; for "
+        "evaluation only",
+        "Reimann and Scheffler 2024",
+        "CC BY 4.0",
+        {"": "reddit/train_dmip.tsv"},
+    ),
     "psu-cmc": Entry(
         "Chinese, every word labelled by MIPVU; for evaluation only",
         "Lu and Wang 2017; split by a third party",
@@ -202,12 +220,6 @@ LEXICONS = {
         "Princeton University 2006; packaged by NLTK",
         "the WordNet licence",
         {"": "lexical/wordnet_first_senses.tsv.gz"},
-    ),
-    "usas": Entry(
-        "the English semantic lexicon of USAS, from which the target domains are made",
-        "UCREL, Lancaster University",
-        "CC BY-NC-SA 4.0",
-        {"": "usas/semantic_lexicon_en.tsv.gz"},
     ),
     "metanet": Entry(
         "MetaNet's frames and their words; for checking the source lexicon",

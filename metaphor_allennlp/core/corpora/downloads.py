@@ -22,7 +22,7 @@ _TIMEOUT = (5, 60)  # Seconds to connect, and to wait for more bytes.
 
 @dataclass(frozen=True)
 class StoredFile:
-    """`sha256` is of the content before any gzip.
+    """Says where a data file comes from. `sha256` is of the content before any gzip.
 
     With a `recipe`, the file is rebuilt from the stored file `source`, or from what `url` gives.
     Where it has both, `source` is any copy of that download which is on this machine.
@@ -108,6 +108,8 @@ def _download(file: StoredFile, destination: Path) -> Path:
     import requests
 
     missing = f"{file.path} is not in $METAPHOR_DATA or the cache"
+    if file.url is None:
+        raise DataUnavailableError(f"{missing}, and it has no public address")
     if is_offline():
         raise DataUnavailableError(f"{missing}, and METAPHOR_OFFLINE forbids downloading it")
     try:

@@ -21,7 +21,7 @@ def read(path: Path, part: str) -> list[Sentence]:
     parts: dict[str, list[Sentence]] = {"train": [], "dev": [], "test": []}
     for row in csv.DictReader(io.StringIO(read_text(path))):
         if sentence := _parse(row):
-            parts[_HELD_OUT.get(row["Target CM"].split("/")[0], "train")].append(sentence)
+            parts[_HELD_OUT.get(sentence.targets[0].value("concept"), "train")].append(sentence)
     if part != "train":
         return parts[part]
     held_out = parts["dev"] + parts["test"]
@@ -43,7 +43,8 @@ def _parse(row: dict[str, str]) -> Sentence | None:
         return None
     source, topic = min(pairs, key=lambda pair: abs(pair[0].start - pair[1].start))
     index = next((place for place in source if lowered[place] not in _SMALL_WORDS), source[0])
-    return Sentence(words, (Target(index, 1, values={"topic": topic}),))
+    values = {"topic": topic, "concept": row["Target CM"].split("/")[0]}
+    return Sentence(words, (Target(index, 1, values=values),))
 
 
 def _places(words: list[str], phrase: str) -> list[range]:

@@ -3,6 +3,7 @@
 import difflib
 import warnings
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from metaphor_allennlp.core.corpora import (
     folds,
     gordon,
     lcc,
+    mappings,
+    named_texts,
     psu_cmc,
     shared_task,
     tagged,
@@ -34,7 +37,7 @@ from metaphor_allennlp.core.text.sheet import open_sheet
 
 FOLDED = ("mohx", "trofi", "sample")
 TEST_FOLDS = "test-folds"
-_FIGURATIVE_PARTS = ("train", "dev")
+_OWN_PARTS = {"figurative": ["train", "dev"], "mappings": ["train", "dev", "test"]}
 _HELD_OUT_PARTS = ("dev", "dev-clean", "dev-sample", "test", "test-verbs")
 
 # Labelled literal throughout, but in effect never annotated.
@@ -42,8 +45,8 @@ _UNANNOTATED = {f"b1g-fragment02 {number}" for number in range(766, 1401)}
 
 
 def parts_of(corpus: str) -> list[str]:
-    if corpus == "figurative":
-        return list(_FIGURATIVE_PARTS)
+    if corpus in _OWN_PARTS:
+        return _OWN_PARTS[corpus]
     if corpus not in FOLDED:
         return list(CORPORA[corpus].parts)
     by_fold = [f"fold{fold}/{part}" for fold in range(folds.FOLD_COUNT) for part in folds.PARTS]
@@ -117,6 +120,8 @@ def _read_named(corpus: str, part: str) -> list[Sentence]:
         return _lcc(corpus, part)
     if corpus == "figurative":
         return tagged.read(RESOURCES / f"figurative-{part}{tagged.SUFFIX}")
+    if corpus == "mappings":
+        return list(_mappings(part))
     if corpus == "gordon":
         return gordon.read(downloads.fetch(entry.parts[part]), part)
     if corpus == "psu-cmc":
@@ -146,6 +151,19 @@ def _read_named(corpus: str, part: str) -> list[Sentence]:
         genres = {row.id: row.genre for row in _read_named("vua18", "test")}
         return [replace(row, genre=genres[row.id]) for row in rows]
     return rows
+
+
+@cache
+def _mappings(part: str) -> list[Sentence]:
+    @cache
+    def documents(name: str) -> dict[str, str]:
+        if name in LEXICONS:
+            return named_texts.read(name)
+        return mappings.documents_of(read_sentences(name))
+
+    if part == "dev":
+        return mappings.read([downloads.fetch(CORPORA["mappings"].parts[part])], part, documents)
+    return mappings.read(sorted((RESOURCES / "mappings").glob("*.jsonl")), part, documents)
 
 
 def _by_vua_split(rows: list[Sentence], part: str) -> list[Sentence]:

@@ -21,7 +21,7 @@ def is_corpus(names: list[str]) -> bool:
 
 
 def parse_corpus(rows: list[Row], source: object) -> list[Sentence]:
-    """Every word is a target. The test corpus has no marks at all, and so no labels.
+    """Read the corpus file, with every word a target. The test corpus has no labels.
 
     In the file of novelty ratings, the targets are the rated words, such as `fatal_0.182`.
     """

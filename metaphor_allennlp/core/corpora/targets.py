@@ -18,7 +18,7 @@ def is_form_of(word: str, target: str) -> bool:
 
 
 def _is_regular(word: str, stem: str) -> bool:
-    """For what the lemmatiser takes as a word of its own, such as "building", or does not know."""
+    """Tell whether a word is a regular inflection that the lemmatiser misses, as "building" is."""
     if len(stem) < 3 or not word.startswith(stem[:-1]):
         return False
     bases = {stem, stem + stem[-1]} if stem[-1] != "e" else {stem[:-1]} - {stem[:-2] + "e"}
@@ -36,7 +36,10 @@ def is_spelled_out(target: str, words: Sequence[str]) -> bool:
 
 
 def find_word(target: str, words: Sequence[str], is_lemma: bool) -> int:
-    """A target that `is_lemma` could mean an inflection even where it is spelled out too."""
+    """Find the index of the one word that a target can mean.
+
+    A target that `is_lemma` could mean an inflection even where it is spelled out too.
+    """
     if len(target.split()) > 1:
         raise ValueError(f"the target {target!r} is not one word; give each word a row of its own")
     found = [place for place, word in enumerate(words) if lookup_key(word) == lookup_key(target)]

@@ -35,7 +35,7 @@ def read_data(data: str | Path) -> list[dict[str, Any]]:
                 **({"genre": word.row.genre} if has_genres else {}),
             }
         for key, name in lists.items():
-            records[word.sentence_number][key][word.target.index] = getattr(word.target, name)
+            records[word.sentence_number][key][word.target.index] = word.target.value(name)
     return list(records.values())
 
 
@@ -54,12 +54,12 @@ def export(data: str, path: Path) -> int:
 
 
 def _unspaced(word: str) -> str:
-    """In a table, spaces alone divide the words."""
+    """Take the spaces out of each word, since in a table they divide the words."""
     return "_".join(readable(word).split()) or "_"
 
 
 def _has(words: list[Word], name: str) -> bool:
-    return any(getattr(word.target, name) is not None for word in words)
+    return any(word.target.value(name) is not None for word in words)
 
 
 def _write_targets(words: list[Word], path: Path) -> int:
@@ -72,7 +72,7 @@ def _write_targets(words: list[Word], path: Path) -> int:
             "target_index": word.target.index,
             "target": _unspaced(word.text),
             "genre": word.row.genre,
-            **{name: getattr(word.target, name) for name in ("label", *extras)},
+            **{name: word.target.value(name) for name in ("label", *extras)},
         }
         for word in words
     )

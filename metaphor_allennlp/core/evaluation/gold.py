@@ -13,7 +13,10 @@ from metaphor_allennlp.core.text.normalising import without_mojibake
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """`row_number` counts the data's rows, and `sentence_number` its sentences, both from 1."""
+    """One scored word.
+
+    `row_number` counts the data's rows, and `sentence_number` its sentences, both from 1.
+    """
 
     id: str
     row: Sentence
@@ -61,6 +64,6 @@ def scored_words(rows: Sequence[Sentence], ids: list[str] | None = None) -> list
 
 
 def checksum(words: Sequence[Word]) -> str:
-    """Of each scored word's place, spelling and label, so the way a file was saved has no part."""
+    """Hash each scored word's place, spelling and label, however the file was saved."""
     content = [(word.id, word.text, word.target.label) for word in words]
     return hashlib.sha256(ascii(content).encode()).hexdigest()[:12]

@@ -198,7 +198,7 @@ def _edges(sentence: Sentence) -> list[int]:
 
 
 def _carried_over(predicted: Sentence, unit: list[Word]) -> dict[str, int | None]:
-    """A word is marked if any predicted word that overlaps it is."""
+    """Carry marks to other tokens: a word is marked if a predicted word that overlaps it is."""
     labels = {target.index: target.label for target in predicted.targets}
     if predicted.words == unit[0].row.words:
         return {word.id: labels.get(word.target.index) for word in unit}

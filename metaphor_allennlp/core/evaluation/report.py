@@ -45,7 +45,7 @@ def scored(
 def details(
     words: Sequence[Word], labels: Sequence[int], training: Sequence[Sentence] | None
 ) -> dict[str, Any]:
-    """`training` gives the seen words and each word's majority label."""
+    """Break the scores down. `training` gives the seen words and each word's majority label."""
     found = {
         "by_pos": broken_down(words, labels, [word.target.pos for word in words]),
         "by_genre": broken_down(words, labels, [word.row.genre for word in words]),

@@ -11,7 +11,7 @@ KEYS = (*RATES, "count")
 def from_counts(
     true_negatives: int, false_positives: int, false_negatives: int, true_positives: int
 ) -> dict[str, float]:
-    """A rate with nothing to divide by is 0."""
+    """Compute precision, recall, F1 and accuracy. A rate with nothing to divide by is 0."""
     errors = false_positives + false_negatives
     count = true_positives + true_negatives + errors
     return {

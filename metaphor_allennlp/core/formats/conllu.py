@@ -63,7 +63,7 @@ def recognises(text: str) -> bool:
 
 
 def parse(text: str, source: object) -> list[Sentence]:
-    """A word with no `Metaphor=` is literal, unless the file says so of some words."""
+    """Read the sentences. A word with no `Metaphor=` is literal, unless others are called so."""
     says_literal = any(cells.label_or_none(value) == 0 for value in _MARK.findall(text))
     sentences = []
     for rows in token_rows(text):

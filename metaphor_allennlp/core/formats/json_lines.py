@@ -51,7 +51,7 @@ def value_lists(document: MarkedDocument, number: int, names: Sequence[str]) -> 
 
 
 class JsonLinesWriter(Writer):
-    """With `blank_lines`, a line of input that has no words gets an empty prediction."""
+    """Writes a prediction for each sentence, and with `blank_lines` for an empty line too."""
 
     def __init__(self, output: TextIO, blank_lines: bool, names: Sequence[str]) -> None:
         self._output, self._blank_lines, self._names = output, blank_lines, names

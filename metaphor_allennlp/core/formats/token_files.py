@@ -17,7 +17,7 @@ def token_rows(text: str) -> Iterator[list[tuple[int, list[str]]]]:
 
 
 def marked_or_literal(words: Sequence[str], marks: Sequence[int]) -> Sentence:
-    """Every word has a label. As in `detect`, punctuation has none, unless it is marked."""
+    """Label every word. As in `detect`, punctuation gets no label unless it is marked."""
     cells.check_length(len(words))
     pairs = enumerate(zip(words, marks, strict=True))
     return Sentence(tuple(words), tuple(Target(n, m) for n, (w, m) in pairs if m or is_word(w)))

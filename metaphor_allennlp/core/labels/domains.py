@@ -21,6 +21,11 @@ def families() -> dict[str, str]:
     return {row["domain"]: row["family"] for row in rows}
 
 
+@cache
+def family_names() -> list[str]:
+    return sorted(set(families().values()))
+
+
 def domain_named(number: int) -> str:
     """Name a domain by its number in LCC's files."""
     return list(families())[min(number, LCC_COUNT - 1)]

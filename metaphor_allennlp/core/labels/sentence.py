@@ -23,7 +23,7 @@ class Target:
     values: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
     def value(self, name: str) -> Any:
-        return self.pos if name == "pos" else self.values.get(name)
+        return getattr(self, name) if name in ("label", "pos", "lemma") else self.values.get(name)
 
     def with_values(self, **values: Any) -> "Target":
         return replace(self, values={**self.values, **values})

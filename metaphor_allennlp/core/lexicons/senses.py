@@ -9,7 +9,7 @@ _COLUMNS = ("word", "pos", "definition")
 
 
 def read_definitions(path: Path, pos: str) -> dict[str, str]:
-    """For one part of speech. Of a word's several rows, the first counts."""
+    """Read each word's first definition under one part of speech."""
     rows = open_sheet(path).rows(lambda names: set(_COLUMNS) <= set(names))
     chosen = [row for _, row in rows or () if row["pos"].upper() == pos.upper()]
     if not chosen:

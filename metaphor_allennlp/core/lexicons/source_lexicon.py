@@ -29,6 +29,7 @@ class Sense(NamedTuple):
     basic_meaning: str | None
     domain: str | None
     family: str
+    is_users: bool = False
 
 
 class SourceLexicon:
@@ -49,6 +50,12 @@ class SourceLexicon:
         if not found and form.endswith("ly"):
             found, pos = self.by_lemma.get(form[:-2]), "ADJ"
         return [sense for sense in found or () if sense.pos in (pos, "")] or found or []
+
+    def families_of(self, form: str) -> set[str]:
+        """Collect the families of a word's senses, under any part of speech."""
+        lemma = language_named().lemma
+        found = (self.senses(form, lemma(form.lower(), pos), pos) for pos in _TAGS)
+        return {sense.family for senses in found for sense in senses}
 
     def overridden_by(self, own: list[Sense]) -> "SourceLexicon":
         replaced = {(sense.lemma, sense.pos) for sense in own}
@@ -74,7 +81,7 @@ def _shipped() -> SourceLexicon:
 
 def family_names() -> list[str]:
     """List the families that the models give, apart from that of light words."""
-    return sorted(set(domains.families().values()) - {domains.OTHER, domains.GENERAL_FAMILY})
+    return sorted(set(domains.family_names()) - {domains.OTHER, domains.GENERAL_FAMILY})
 
 
 def _read(path: Path) -> list[Sense]:
@@ -95,7 +102,7 @@ def _is_header(names: list[str]) -> bool:
 
 
 def _sense_of(row: dict[str, str]) -> Sense:
-    """A family may be one of the user's own. Without one, the domain must be a known one."""
+    """Parse a row of a user's lexicon, which needs a family of any name or a known domain."""
     lemma, pos = row["lemma"].lower(), row.get("pos", "").upper()
     if len(lemma.split()) != 1:
         raise ValueError(f"the lemma must be one word, not {lemma!r}")
@@ -108,4 +115,4 @@ def _sense_of(row: dict[str, str]) -> Sense:
         hint = f"; did you mean the domain {close[0]}?" if close else ""
         raise ValueError(f"{lemma} has no family{hint}")
     meaning = row.get("basic_meaning") or None
-    return Sense(lemma, _TAG_NAMES[pos], meaning, domain or None, family.lower())
+    return Sense(lemma, _TAG_NAMES[pos], meaning, domain or None, family.lower(), is_users=True)

@@ -79,6 +79,13 @@ _COLUMNS = (
         "content metaphors",
         limits=(-1, 1),
     ),
+    Column(
+        "salience",
+        "number",
+        "the chance that an analyst would code the metaphor, and not pass over it as dead",
+        "content metaphors",
+        limits=(0, 1),
+    ),
     Column("domain", "text", "the source domain", "content metaphors", "domains", keyness=True),
     Column(
         "domain_family",
@@ -99,7 +106,7 @@ _COLUMNS = (
     Column(
         "target_domain",
         "text",
-        "the semantic field of the topic",
+        "the domain of what the metaphor is about",
         "content metaphors",
         "target_domains",
         keyness=True,

@@ -66,7 +66,7 @@ class MarkedSentence:
 
     @cached_property
     def scores(self) -> list[float]:
-        """A word that was not judged scores 0."""
+        """Each word's score, which is 0 if the word was not judged."""
         return [0.0 if isnan(s) else s for s in self._document.scores[self._rows].tolist()]
 
     @cached_property

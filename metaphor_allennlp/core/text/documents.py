@@ -79,7 +79,7 @@ def read_documents(
 
 
 def _documents_in(name: str, encoding: str | None, by_turn: bool) -> list[Document]:
-    """A file that may hold several documents is read at once, and any other when it is marked."""
+    """Give a file's documents. One that holds a single text is read only when it is marked."""
     from metaphor_allennlp.core.text.readers.contents import parts_of
 
     try:

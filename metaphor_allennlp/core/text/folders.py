@@ -44,7 +44,7 @@ def _is_systems(path: Path) -> bool:
 
 
 def _files_below(folder: Path, top: Path, followed: set[Path]) -> Iterator[Path]:
-    """`followed` holds the real paths of the folders that have been read."""
+    """Walk a folder. `followed` holds the real paths of the folders that have been read."""
     from metaphor_allennlp.core.text.readers import choice
 
     try:

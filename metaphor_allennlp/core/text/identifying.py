@@ -48,7 +48,7 @@ def _identified(sample: str) -> Found | None:
 
 @cache
 def language_names() -> dict[str, str]:
-    """In English, by ISO 639-1 code."""
+    """Map each ISO 639-1 code to its language's English name."""
     names = {"nb": "Norwegian", "nn": "Nynorsk"}
     for name, code in sorted(pycld2.LANGUAGES, key=lambda pair: pair[1] in _RENAMED):
         if len(code := _RENAMED.get(code, code)) == 2 and code not in ("un", "xx"):

@@ -20,7 +20,9 @@ _PART = re.compile(r"(.+?)(?:/fold([0-4]))?/(train|dev|test)")
 
 @DatasetReader.register("lancaster_norms")
 class NormsReader(DatasetReader):
-    """Reads `lancaster` or a file, whole or as `NAME/train|dev|test` or `NAME/fold0..4/...`.
+    """Makes one instance for each word of the Lancaster norms, with its 11 `norms`.
+
+    It reads `lancaster` or a file, whole or as `NAME/train|dev|test` or `NAME/fold0..4/...`.
 
     A fifth of the words are the test set. The others make five folds, one of which is dev. A word's
     part depends on the word alone, so it is the same for every encoder. With `vocabulary_of`, only

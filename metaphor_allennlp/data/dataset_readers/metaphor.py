@@ -18,9 +18,11 @@ Offsets = Sequence[tuple[int, int]]
 
 
 class MetaphorReader(DatasetReader):
-    """`leave_out` maps a text's id to the first and last number of sentences to skip.
+    """Reads labelled sentences from a file or a data name. A subclass makes the instances.
 
-    `language` names the rules by which `predict` and `detect` cut raw text for the model.
+    `token_indexers` index the field `tokens`. `leave_out` maps a text's id to the first and last
+    number of the sentences to skip. `language` names the rules by which `predict` and `detect` cut
+    raw text for the model.
     """
 
     def __init__(

@@ -12,7 +12,11 @@ from metaphor_allennlp.data.dataset_readers.metaphor import MetaphorReader, Offs
 
 @DatasetReader.register("metaphor_sequence")
 class SequenceReader(MetaphorReader):
-    """One instance a sentence. `tags` is 1 for a metaphor, and `annotated` says what to score."""
+    """Makes one instance for each sentence, for a model that tags every word.
+
+    The field `tags` is 1 for a metaphor, and `annotated` flags the words that have a label. In a
+    batch, both are (batch, words).
+    """
 
     def _instances(self, rows: list[Sentence]) -> Iterator[Instance]:
         for sentence in merge_targets(rows):

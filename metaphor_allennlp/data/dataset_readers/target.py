@@ -23,9 +23,11 @@ def _between_commas(words: Sequence[str], index: int) -> tuple[int, int]:
 
 @DatasetReader.register("metaphor_target")
 class TargetReader(MetaphorReader):
-    """One instance a target word. Its token has `type_id` 2, and the others have 1.
+    """Makes one instance for each target word, for a model that judges one word at a time.
 
-    The metadata has the target's `pos`, if the data gives one, and its `local_context`.
+    In a batch, `target_index` and `label` are (batch,). The target's token has `type_id` 2, and the
+    others have 1. The metadata has the target's `pos`, if the data gives one, and its
+    `local_context`.
     """
 
     def _instances(self, rows: list[Sentence]) -> Iterator[Instance]:

@@ -12,7 +12,7 @@ from allennlp.data.samplers.bucket_batch_sampler import add_noise_to_value
 
 @BatchSampler.register("bucket_by_pieces")
 class BucketByPieces(BucketBatchSampler):
-    """Takes `bucket`'s arguments, and needs no `sorting_keys`."""
+    """Batches sentences that have about as many word pieces. It takes `bucket`'s arguments."""
 
     def _argsort_by_padding(
         self, instances: Iterable[Instance]
@@ -25,7 +25,7 @@ class BucketByPieces(BucketBatchSampler):
 
 @BatchSampler.register("max_pieces")
 class MaxPieces(MaxTokensBatchSampler, BucketByPieces):
-    """A batch holds `max_tokens` padded pieces at most, or else one sentence."""
+    """Fills each batch with up to `max_tokens` padded word pieces, or else with one sentence."""
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> Iterator[list[int]]:
         # AllenNLP's first batch is empty if even the shortest sentence is over the limit.

@@ -31,7 +31,7 @@ _FIXED_COST = 7  # In words: the special pieces, the POS and the word encoder's 
 
 @BatchSampler.register("importance_sampled")
 class ImportanceSampled(BucketByPieces):
-    """Each epoch draws a `share` of the targets: the hard ones often, and the easy ones seldom.
+    """Draws a `share` of the targets for each epoch: hard ones often, and easy ones seldom.
 
     A target is hard if its label differs from its word's usual one, or from the score of the
     `guide`, which is a shipped model or a file from `export-model`. None is drawn at less than

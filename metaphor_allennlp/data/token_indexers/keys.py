@@ -30,7 +30,10 @@ def _lemma_key(word: str, language: str) -> int:
 
 @TokenIndexer.register("word_keys")
 class WordKeysIndexer(VocabularyFreeIndexer):
-    """Keys of each word as written, in lower case, and without its punctuation, for look-ups."""
+    """Indexes each word by three hashes: as written, in lower case, and without punctuation.
+
+    They are the (batch, words) tensors `exact`, `lower` and `stripped`.
+    """
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         keys = [_form_keys(token.text) for token in tokens]
@@ -41,7 +44,11 @@ class WordKeysIndexer(VocabularyFreeIndexer):
 
 @TokenIndexer.register("lemma_keys")
 class LemmaKeysIndexer(VocabularyFreeIndexer):
-    """Keys of each word in lower case, without its punctuation, and as its lemma in `language`."""
+    """Indexes each word by three hashes: in lower case, without punctuation, and as its lemma.
+
+    They are the (batch, words) tensors `lower`, `stripped` and `lemma`. Lemmas are those of
+    `language`.
+    """
 
     def __init__(self, language: str = DEFAULT) -> None:
         super().__init__()

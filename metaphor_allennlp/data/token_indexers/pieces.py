@@ -13,7 +13,7 @@ from metaphor_allennlp.detection.engines.pieces import split_words
 
 
 def word_pieces(model_name: str, words: Sequence[str]) -> list[list[int]]:
-    """The lists are shared, and must not be changed."""
+    """Split each word into its piece ids. The lists are shared, and must not be changed."""
     return [_pieces(model_name, word) for word in words]
 
 
@@ -25,9 +25,10 @@ def _pieces(model_name: str, word: str) -> list[int]:
 
 @TokenIndexer.register("word_pieces")
 class WordPiecesIndexer(VocabularyFreeIndexer):
-    """An encoder's piece ids, without special pieces, and how many of them each word has.
+    """Indexes words as the word pieces of the encoder `model_name`, without special pieces.
 
-    `mend` undoes double encoding, and gives quotes and ellipses the plain forms that `detect` does.
+    It gives (batch, pieces) `piece_ids`, and (batch, words) `piece_counts`. `mend` undoes double
+    encoding, and gives quotes and ellipses the plain forms that `detect` does.
     """
 
     def __init__(self, model_name: str, mend: bool = False) -> None:

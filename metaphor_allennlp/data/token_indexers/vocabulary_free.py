@@ -5,6 +5,8 @@ from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
 
 class VocabularyFreeIndexer(TokenIndexer):
+    """An indexer whose numbers follow from the word alone, and not from a vocabulary."""
+
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         """There is no vocabulary to count into."""
 

@@ -1,12 +1,14 @@
 """From the numbers that a head gives for each word, to its columns. Both engines use this."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy
 
 from metaphor_allennlp.core.labels import domains
+from metaphor_allennlp.core.lexicons.source_lexicon import load_lexicon
 from metaphor_allennlp.detection.engines.pieces import stretches
 
 Columns = dict[str, list[Any]]
@@ -30,19 +32,72 @@ def rating(name: str, outputs: numpy.ndarray, low: float, high: float, **_: Any)
     return {name: outputs[:, 0].astype(float).clip(low, high).round(3).tolist()}
 
 
-def classes(name: str, outputs: numpy.ndarray, labels: list[str], **_: Any) -> Columns:
-    return {name: [labels[best] for best in outputs.argmax(1).tolist()]}
+def chance(name: str, outputs: numpy.ndarray, **_: Any) -> Columns:
+    return {name: sigmoid(outputs[:, 0]).astype(float).round(3).tolist()}
 
 
-def domain(name: str, outputs: numpy.ndarray, sure: float = 0.0, **_: Any) -> Columns:
-    """None where the best domain is less likely than `sure`, or is none of the named ones."""
+def span(name: str, outputs: numpy.ndarray, **_: Any) -> Columns:
+    """Flag each word that is in one span with the word before it."""
+    return {name: (outputs[:, 0] > 0).tolist()}
+
+
+def classes(
+    name: str, outputs: numpy.ndarray, labels: list[str], sure: float = 0.0, **_: Any
+) -> Columns:
+    """Give each word its likeliest label, or None if that is less likely than `sure`."""
+    best = [labels[number] for number in outputs.argmax(1).tolist()]
+    return {name: _if_sure(best, softmax(outputs).max(1), sure) if sure else best}
+
+
+def softmax(outputs: numpy.ndarray) -> numpy.ndarray:
+    raised = numpy.exp(outputs - outputs.max(1, keepdims=True))
+    return raised / raised.sum(1, keepdims=True)
+
+
+def _if_sure(labels: list[Any], chances: numpy.ndarray, sure: float) -> list[Any]:
+    flags = (chances >= sure).tolist()
+    return [label if is_sure else None for label, is_sure in zip(labels, flags, strict=True)]
+
+
+def domain(
+    name: str,
+    outputs: numpy.ndarray,
+    sentences: Sequence[Sequence[str]] = (),
+    sure: float = 0.0,
+    lexicon_weight: float | None = None,
+    **_: Any,
+) -> Columns:
+    """Give each word a source domain and its family, or None if that is less likely than `sure`.
+
+    A `lexicon_weight` is added to the logits of the families that the source lexicon lists for the
+    word. The likeliest family is then chosen first, and the domain within it.
+    """
     families = domains.families()
-    best = classes(name, outputs, list(families))[name]
-    found = [None if each == domains.OTHER else each for each in best]
-    if sure:
-        chances = 1 / numpy.exp(outputs - outputs.max(1, keepdims=True)).sum(1)
-        found = [each if p >= sure else None for each, p in zip(found, chances, strict=True)]
+    names = list(families)[: outputs.shape[1]]
+    if lexicon_weight is None:
+        found = classes(name, outputs, names, sure)[name]
+    else:
+        members = _family_members()[: len(names)]
+        listed = numpy.array([_listed_families(word) for word in chain(*sentences)])
+        chances = softmax(outputs + lexicon_weight * listed @ members.T)
+        by_family = chances @ members
+        best = (chances * members.T[by_family.argmax(1)]).argmax(1).tolist()
+        found = _if_sure([names[number] for number in best], by_family.max(1), sure)
+    found = [None if each == domains.OTHER else each for each in found]
     return {name: found, f"{name}_family": [each and families[each] for each in found]}
+
+
+@cache
+def _family_members() -> numpy.ndarray:
+    """A (domains, families) matrix, with a 1 where the domain is in the family."""
+    own = numpy.array(list(domains.families().values()))
+    return (own[:, None] == numpy.array(domains.family_names())).astype(numpy.float32)
+
+
+@lru_cache(maxsize=1 << 15)
+def _listed_families(word: str) -> numpy.ndarray:
+    listed = load_lexicon().families_of(word)
+    return numpy.array([each in listed for each in domains.family_names()], numpy.float32)
 
 
 @lru_cache(maxsize=256)
@@ -78,5 +133,5 @@ def described(basic: numpy.ndarray, in_context: numpy.ndarray, own_share: float)
 
 
 DECODERS: dict[str, Any] = {
-    each.__name__: each for each in (scheme, rating, classes, domain, pointer)
+    each.__name__: each for each in (scheme, rating, chance, span, classes, domain, pointer)
 }

@@ -17,7 +17,7 @@ def is_hub_name(model: str) -> bool:
     if not (name := _NAME.fullmatch(model)):
         return False
     looks_like_a_file = model.endswith((".safetensors", ".gz", ".th"))
-    is_local = name["owner"] in ("runs", "teachers") or Path(name["owner"]).exists()
+    is_local = name["owner"] == "runs" or Path(name["owner"]).exists()
     return bool(name["prefix"]) or not (looks_like_a_file or is_local)
 
 

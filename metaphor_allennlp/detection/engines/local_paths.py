@@ -60,5 +60,5 @@ def _alias(path: Path) -> str:
 
 
 def _notes() -> Path:
-    """These are not kept in the cache, which may be deleted at any time."""
+    """Give the folder for the notes of paths. It is not in the cache, which may be deleted."""
     return platformdirs.user_data_path("metaphor-allennlp") / "local-paths"

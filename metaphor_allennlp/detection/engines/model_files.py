@@ -10,7 +10,7 @@ from metaphor_allennlp.detection.engines import hub_models
 ARCHIVE = "model.tar.gz"
 PACKED = ".safetensors"
 MULTILINGUAL = "multilingual"
-SHIPPED = ("mini", "small", "base", "large", MULTILINGUAL)
+SHIPPED = ("mini", "base", "large", MULTILINGUAL)
 
 
 def locate(model: str | Path) -> Path:
@@ -25,7 +25,7 @@ def is_packed(model: str | Path) -> bool:
 
 
 def files_of(model: str | Path) -> list[Path]:
-    """What no output may replace."""
+    """List a model's files, which no output may replace."""
     path = locate(model)
     names = (ARCHIVE, "weights.th", "best.th", "config.json", "format.json", "metrics.json")
     return [*(path / n for n in names), *path.glob("vocabulary/*")] if path.is_dir() else [path]

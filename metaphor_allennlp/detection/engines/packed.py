@@ -33,10 +33,11 @@ class Check:
 
 @dataclass(frozen=True)
 class PackedModel:
-    """`ranges` are those of the encoders' activations, for int8. Version 1 has none.
+    """A model's config and weights, with what the fast engine needs to build it.
 
-    `origin` is the SHA-256 of the file from which this one was exported, if that was packed too.
-    `check` is what a build of the model must reproduce. Versions 1 and 2 have none.
+    `ranges` are those of the encoders' activations, for int8. Version 1 has none. `origin` is the
+    SHA-256 of the file from which this one was exported, if that was packed too. `check` is what a
+    build of the model must reproduce. Versions 1 and 2 have none.
     """
 
     config: dict[str, Any]

@@ -82,11 +82,11 @@ def _predicted(
         if engine:  # It is scored as `detect` runs it.
             result["machine"]["precision"] = "int8"
             heads = dict.fromkeys(gold, LOGITS) | heads
-        outputs = HeadOutputs(archive.model, engine)
+        outputs = HeadOutputs(archive, engine)
         for name, data in run.values.items():
             path = results.labels_path(run, seed, name)
             found = kept.get("values", {}).get(name)
-            found = found or value_scores.score(archive, outputs, name, data, path)
+            found = found or value_scores.score(outputs, name, data, path)
             result.setdefault("values", {})[name] = found
         own = [word for data, words in gold.items() if data not in heads for word in words]
         predicted = iter(predict_words(archive, own))
@@ -124,7 +124,7 @@ def _judged_by(
 
 
 def _labels(found: list[Any], data: str, words: list[Word]) -> tuple[list[int], dict[str, Any]]:
-    """Other thresholds are scored on dev data alone, so that none can be chosen on test data."""
+    """Take the predicted labels, and on dev data alone the F1 at other thresholds."""
     tried = _THRESHOLDS if "/dev" in data else ()
     by_threshold = {str(threshold): _f1_at(threshold, found, words) for threshold in tried}
     return [each["label"] for each in found], {"f1_by_threshold": by_threshold}

@@ -33,7 +33,7 @@ class ResultTable:
 
 
 def read_table(name: str) -> ResultTable:
-    """`name` is a shipped table's, or the path of a config."""
+    """Read a shipped table by its name, or a config by its path."""
     path = Path(name).expanduser() if Path(name).suffix else SHIPPED / f"{name.lower()}.jsonnet"
     if not path.is_file():
         raise MetaphorError(f"{name}: no such table or file; `allennlp reproduce` lists the tables")
@@ -90,9 +90,10 @@ def _markdown(header: list[str], rows: Iterable[list[str]]) -> str:
 
 
 def _scores(part: Part, runs: dict[str, Run], results: Results) -> str:
-    """A row has `published` figures or a `run`. A column has the `path` of a value in a result.
+    """Render a table of scores.
 
-    A row's `within` goes before the last step of each path, to show a run's baseline.
+    A row has `published` figures or a `run`. A column has the `path` of a value in a result. A
+    row's `within` goes before the last step of each path, to show a run's baseline.
     """
     rows = []
     for row in part["rows"]:
@@ -137,7 +138,7 @@ _words = cache(read_words)
 
 
 def _differences(part: Part, runs: dict[str, Run], results: Results) -> str:
-    """A row has two runs, `a` and `b`, and the `data` on which both were scored."""
+    """Render paired differences. A row has two runs, `a` and `b`, and their `data`."""
     rows = []
     for row in part["rows"]:
         if (found := _compared(row, runs, results)) is None:
@@ -174,7 +175,7 @@ def _cases(part: Part, runs: dict[str, Run], results: Results) -> str:
 
 
 def _rates(part: Part, runs: dict[str, Run], results: Results, path: Path) -> bool:
-    """Each of `points` has a `curve`, a `rate`, and a `run` that is a cross-validation."""
+    """Draw F1 against the learning rate. Each of `points` has a `curve`, a `rate` and a `run`."""
     rows = [
         {
             "config": point["curve"],

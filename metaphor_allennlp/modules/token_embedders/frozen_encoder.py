@@ -25,7 +25,9 @@ def _shared_encoder(model_name: str, revision: str, dtype: torch.dtype, depth: i
 
 @TokenEmbedder.register("frozen_encoder")
 class FrozenEncoder(TokenEmbedder):
-    """A learned mix of the encoder's layers, for each word. Takes the `word_pieces` indexer.
+    """Embeds each word as a learned mix of the layers of a pretrained encoder that never trains.
+
+    It takes the `word_pieces` indexer, and gives (batch, words, hidden_size).
 
     `layers` lists the layers to use (0 is the embedding layer, -1 the last; the default is all).
     They are averaged in `bands` runs of neighbours, and the mix has one weight a band. A word takes

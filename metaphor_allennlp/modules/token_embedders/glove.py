@@ -16,10 +16,11 @@ from metaphor_allennlp.modules.token_embedders.word_table import WordTable
 
 @TokenEmbedder.register("glove")
 class GloveEmbedder(TokenEmbedder):
-    """Takes the `word_keys` indexer. A word that the file lacks in any letter case is all zeros.
+    """Embeds each word as its frozen GloVe vector, or as zeros if the file lacks it.
 
-    `pretrained_file` is a data name, or a file in GloVe's text format (plain, gzip or zip). Its
-    first `max_words` words are kept, in float16, and are saved with the model.
+    It takes the `word_keys` indexer, and gives (batch, words, embedding_dim). `pretrained_file` is
+    a data name, or a file in GloVe's text format (plain, gzip or zip). Its first `max_words` words
+    are kept, in float16, and are saved with the model.
     """
 
     def __init__(

@@ -14,7 +14,10 @@ from metaphor_allennlp.modules.token_embedders.word_table import WordTable
 
 @TokenEmbedder.register("sensorimotor")
 class SensorimotorEmbedder(TokenEmbedder):
-    """The projection of another embedder's output. Takes that embedder's indexer."""
+    """Embeds each word as the 11 values that `projection` predicts from another `embedder`.
+
+    It takes that embedder's indexer, and gives (batch, words, 11).
+    """
 
     def __init__(self, embedder: TokenEmbedder, projection: Lazy[Projection]) -> None:
         super().__init__()
@@ -25,7 +28,7 @@ class SensorimotorEmbedder(TokenEmbedder):
         return len(DIMENSIONS)
 
     def forward(self, *tensors: Any, **named_tensors: Any) -> torch.Tensor:
-        """Returns (batch, words, 11)."""
+        """Project the inner embedder's vectors to (batch, words, 11)."""
         if len(named_tensors) == 1:  # AllenNLP passes an indexer's only tensor by position.
             tensors, named_tensors = tuple(named_tensors.values()), {}
         return self.projection(self.embedder(*tensors, **named_tensors))
@@ -33,9 +36,10 @@ class SensorimotorEmbedder(TokenEmbedder):
 
 @TokenEmbedder.register("lancaster_norms")
 class NormsEmbedder(TokenEmbedder):
-    """A word's own 11 norms, or zeros if it has none. Takes the `word_keys` indexer.
+    """Embeds each word as its own 11 Lancaster norms, or as zeros if it has none.
 
-    `pretrained_file` is `lancaster` or a file. The norms are saved with the model.
+    It takes the `word_keys` indexer, and gives (batch, words, 11). `pretrained_file` is `lancaster`
+    or a file. The norms are saved with the model.
     """
 
     def __init__(self, pretrained_file: str | None = None) -> None:

@@ -33,8 +33,11 @@ def _classes_and_grades(path: Path, modified: int) -> tuple[list[str], torch.Ten
 
 @TokenEmbedder.register("visibility")
 class VisibilityEmbedder(_FixedEmbedder):
-    """One unit vector a class: all +1 for visual words, all -1 for non-visual ones, and a fixed
-    random one each for stop words and unknown words.
+    """Embeds each word by whether image captions hold it (Kehat and Pustejovsky's VE).
+
+    Each class has one unit vector: all +1 for visual words, all -1 for non-visual ones, and a fixed
+    random one each for stop words and unknown words. It takes the `word_keys` indexer, and gives
+    (batch, words, embedding_dim).
 
     `pretrained_file` is a table from `allennlp build-visibility`; the default is the shipped one.
     """
@@ -72,7 +75,7 @@ class GradedVisibilityEmbedder(VisibilityEmbedder):
 
 @TokenEmbedder.register("random")
 class RandomEmbedder(_FixedEmbedder):
-    """A fixed random vector for each lower-cased word, between VE's two extreme values."""
+    """Embeds each lower-cased word as a fixed random vector in VE's range, as a control."""
 
     multipliers: torch.Tensor
 
@@ -89,7 +92,7 @@ class RandomEmbedder(_FixedEmbedder):
 
 @TokenEmbedder.register("uniform")
 class UniformEmbedder(_FixedEmbedder):
-    """VE's visual vector, for every word."""
+    """Embeds every word as VE's visual vector, as a control."""
 
     def forward(
         self, exact: torch.Tensor, lower: torch.Tensor, stripped: torch.Tensor

@@ -10,7 +10,10 @@ from metaphor_allennlp.data.token_indexers.keys import word_key
 
 
 class WordTable(torch.nn.Module):
-    """Loading weights replaces the whole table, so an archive needs none of its source files."""
+    """Looks up a row of numbers for each word's hash.
+
+    Loading weights replaces the whole table, so an archive needs none of its source files.
+    """
 
     keys: torch.Tensor
     rows: torch.Tensor

@@ -33,11 +33,11 @@ _PLACING_PENALTY = 0.001
 
 
 class HeadFit(FromParams):
-    """A regression on `data` and on the data sets in `also`, with `penalty` on the squared weights
-    of its standardised inputs.
+    """Fits a head to the trained encoder, as a regression on `data` and the data sets in `also`.
 
-    `around` and `every` save time, as in a mixture's sources; `every` applies to `data` alone. A
-    domain head also learns the source lexicon, from uses of its words in `lexicon_words_in`.
+    `penalty` weighs the squared weights of its standardised inputs. `around` and `every` save time,
+    as in a mixture's sources; `every` applies to `data` alone. A domain head also learns the source
+    lexicon, from uses of its words in `lexicon_words_in`.
     """
 
     def __init__(
@@ -111,7 +111,7 @@ def _length(row: Sentence) -> int:
 
 
 def with_words_inferred(rows: list[Sentence], head: Any, alone: Encode) -> list[Sentence]:
-    """A row with a domain and no word gets the word that looks most like a target from that domain.
+    """Give each row that has a domain and no word the word that best fits that domain.
 
     Both likenesses are of words alone, and are learnt from the rows that do name their word.
     """

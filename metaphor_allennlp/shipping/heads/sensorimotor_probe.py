@@ -20,7 +20,9 @@ _STEPS, _BATCH = 3000, 512
 
 
 class SensorimotorProbe(torch.nn.Module, FromParams):
-    """`basic` is a small network's estimate of the word's norm, from its basic meaning.
+    """Gives a word its sensorimotor values, alone and in context.
+
+    `basic` is a small network's estimate of the word's norm, from its basic meaning.
 
     `in_context` is a ridge regression from the encoder's `layer` to the norms. It is too small to
     learn each word by heart, and so answers for the sense. The contextual values are a mix of the
@@ -79,7 +81,7 @@ class SensorimotorProbe(torch.nn.Module, FromParams):
         self.in_context.load_state_dict({"weight": weight, "bias": y.mean(0) - weight @ mean})
 
     def _fit_basic(self, norms: dict[str, list], counts: Counter[str], encode: Encode) -> None:
-        """A word is drawn more often if the text has it often."""
+        """Train the network on the norms, drawing a word more often if the text has it often."""
         words = [word for word in norms if " " not in word]
         x = torch.cat([encode([batch]) for batch in lazy_groups_of(words, 4096)])
         y = x.new_tensor([norms[word] for word in words])

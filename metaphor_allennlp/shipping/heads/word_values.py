@@ -20,11 +20,15 @@ Sentences = Sequence[Sequence[str]]
 
 
 class WordValue(torch.nn.Module, Registrable):
-    """`weight` is its part in the loss, and `languages` are those in which it was measured.
+    """A further head: a linear layer from (words, input_dim) vectors to one value for each word.
 
-    A head that is `training_only` gives no column. One that is `of_metaphors` learns from a
-    teacher only as far as the teacher takes each word for a metaphor. With `reads_basic_meaning`,
-    that vector stands beside the one in context. With `fit`, the head is made anew after training.
+    It learns the data's values of its own name.
+
+    `weight` is its part in the loss, and `languages` are those in which it was measured.
+
+    A head that is `training_only` gives no column. One that is `of_metaphors` learns from a teacher
+    only as far as the teacher takes each word for a metaphor. With `reads_basic_meaning`, that
+    vector stands beside the one in context. With `fit`, the head is made anew after training.
     """
 
     reads_sentence = False  # Whether a word's value depends on the outputs for the other words.
@@ -75,7 +79,7 @@ class WordValue(torch.nn.Module, Registrable):
         return outputs
 
     def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-        """One for each row."""
+        """Give the (n,) losses of (n, output_dim) outputs and targets."""
         raise NotImplementedError
 
     def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
@@ -111,7 +115,7 @@ class Scheme(WordValue):
 
 @WordValue.register("rating")
 class Rating(WordValue):
-    """A number from `low` to `high`."""
+    """Predicts a number from `low` to `high`, such as novelty."""
 
     def __init__(self, input_dim: int, low: float, high: float, **kwargs: Any) -> None:
         super().__init__(input_dim, **kwargs)
@@ -124,22 +128,57 @@ class Rating(WordValue):
         return head_decoding.rating(name, outputs, *self._ends)
 
 
+@WordValue.register("chance")
+class Chance(WordValue):
+    """Predicts the probability of something that the data gives as 1 or 0, such as salience."""
+
+    def expected(self, outputs: torch.Tensor) -> torch.Tensor:
+        return outputs.sigmoid()
+
+    def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        return functional.binary_cross_entropy_with_logits(outputs, targets, reduction="none")[:, 0]
+
+    def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
+        return head_decoding.chance(name, outputs)
+
+
+@WordValue.register("span")
+class Span(Chance):
+    """Finds stretches, such as expressions, by whether each word goes with the one before."""
+
+    def values_in(self, name: str, row: Sentence) -> dict[int, Any]:
+        spans = super().values_in(name, row).values()
+        places = range(len(row.words)) if spans else ()
+        return {place: any(place in each[1:] for each in spans) for place in places}
+
+    def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
+        return head_decoding.span(name, outputs)
+
+
 @WordValue.register("classes")
 class Classes(WordValue):
-    """One of the `labels`."""
+    """Chooses one of the `labels`, or none if that is less likely than `sure`.
 
-    def __init__(self, input_dim: int, labels: list[str] | None = None, **kwargs: Any) -> None:
+    Where the data gives a word several labels, each counts half as much as the one before it.
+    """
+
+    def __init__(
+        self, input_dim: int, labels: list[str] | None = None, sure: float = 0.0, **kwargs: Any
+    ) -> None:
         if not labels:
             raise ConfigurationError("a head of classes needs its labels")
         super().__init__(input_dim, len(labels), **kwargs)
-        self.labels = labels
+        self.labels, self._sure = labels, sure
         self._numbers = {label: number for number, label in enumerate(labels)}
 
     def targets(self, values: Sequence[Any]) -> torch.Tensor:
-        if unknown := set(values) - self._numbers.keys():
-            raise MetaphorError(f"the data has {min(unknown)!r}, which is not among {self.labels}")
-        numbers = torch.tensor([self._numbers[value] for value in values])
-        return functional.one_hot(numbers, len(self.labels)).float()
+        shares = numpy.zeros((len(values), len(self.labels)), numpy.float32)
+        for row, value in zip(shares, values, strict=True):
+            for rank, label in enumerate(value if isinstance(value, tuple) else [str(value)]):
+                if label not in self._numbers:
+                    raise MetaphorError(f"the data has {label!r}, which is not among {self.labels}")
+                row[self._numbers[label]] += 0.5**rank
+        return torch.from_numpy(shares / shares.sum(1, keepdims=True))
 
     def expected(self, outputs: torch.Tensor) -> torch.Tensor:
         return outputs.softmax(1)
@@ -148,32 +187,38 @@ class Classes(WordValue):
         return functional.cross_entropy(outputs, targets, reduction="none")
 
     def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
-        return head_decoding.classes(name, outputs, self.labels)
+        return head_decoding.classes(name, outputs, self.labels, self._sure)
 
 
 @WordValue.register("domain")
 class Domain(Classes):
-    """A source domain, with its family, if that one is as likely as `sure`.
+    """Chooses a source domain with its family, or none if that is less likely than `sure`.
 
-    It chooses among the first `count` domains of `domains.csv`, which by default are LCC's.
+    It chooses among the first `count` domains of `domains.csv`, which by default are LCC's. With a
+    `lexicon_weight`, the source lexicon is evidence of that strength, in logits. Without one, the
+    lexicon decides for the words that it lists.
     """
 
     def __init__(
-        self, input_dim: int, sure: float = 0.0, count: int = domains.LCC_COUNT, **kwargs: Any
+        self,
+        input_dim: int,
+        count: int = domains.LCC_COUNT,
+        lexicon_weight: float | None = None,
+        **kwargs: Any,
     ) -> None:
         super().__init__(input_dim, labels=list(domains.families())[:count], **kwargs)
-        self._sure = sure
+        self._lexicon_weight = lexicon_weight
 
     def values_in(self, name: str, row: Sentence) -> dict[int, Any]:
         return super().values_in(name, row) or ({ANY_WORD: row.domain} if row.domain else {})
 
     def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:
-        return head_decoding.domain(name, outputs, self._sure)
+        return head_decoding.domain(name, outputs, sentences, self._sure, self._lexicon_weight)
 
 
 @WordValue.register("pointer")
 class Pointer(WordValue):
-    """Another word of the sentence, or none.
+    """Points at another word of the sentence, such as the topic, or at none.
 
     A pair's score is the first word's query times the second's key, each `size` wide, plus the
     first's score for that distance. A word that points at itself has no value.
@@ -188,7 +233,7 @@ class Pointer(WordValue):
     def loss_of(
         self, places: Sequence[int], values: Sequence[range], sentences: Sequence[slice]
     ) -> Callable[[torch.Tensor], torch.Tensor]:
-        """A value is a range of the sentence's words, of which the last is to be pointed at."""
+        """Make the loss of pointing at the last word of each value, which is a range of words."""
         rows = torch.tensor(places)
         bounds = torch.tensor([(each.start, each.stop) for each in sentences])
         starts, stops = bounds[torch.bucketize(rows, bounds[:, 1].contiguous(), right=True)].T
@@ -212,7 +257,7 @@ class Pointer(WordValue):
         return loss
 
     def losses(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-        """Only a teacher gives a target for each row. The outputs are large, hence the tenth."""
+        """The squared error against a teacher's outputs, scaled down to match the other losses."""
         return (outputs - targets).square().mean(1) / 10
 
     def columns(self, name: str, outputs: numpy.ndarray, sentences: Sentences = ()) -> Columns:

@@ -75,7 +75,7 @@ def opened_model(model: str | Path) -> Iterator[Path]:
 def load(
     model: str | Path, encoder: str | None = None, cuda_index: int = -1, precision: str = "auto"
 ) -> Archive:
-    """With the precision `auto`, each part keeps the one in its config."""
+    """Open any stored model. With the precision `auto`, each part keeps the one in its config."""
     with opened_model(model) as folder, config_faults(model):
         config = read_json(folder / "config.json")
         overrides = encoder_overrides(config, encoder)

@@ -11,7 +11,7 @@ from metaphor_allennlp.core.errors import MetaphorError
 
 @contextmanager
 def config_faults(source: object) -> Iterator[None]:
-    """`source` is the config or the model that is built within this."""
+    """Report AllenNLP's complaints as errors that name `source`, the config or the model."""
     try:
         yield
     except (ConfigurationError, TypeError, ValueError, KeyError) as error:

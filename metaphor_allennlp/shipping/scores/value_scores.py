@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy
-from allennlp.models import Archive
 from scipy.stats import pearsonr, spearmanr
 
 from metaphor_allennlp.core.corpora.named import lexicon_path
@@ -17,7 +16,7 @@ from metaphor_allennlp.core.lexicons.visibility import VisibilityTable
 from metaphor_allennlp.core.storage import written_whole
 from metaphor_allennlp.core.text.normalising import lookup_key
 from metaphor_allennlp.predictors.word_predictions import predict_words
-from metaphor_allennlp.shipping.scores import mapping_scores
+from metaphor_allennlp.shipping.scores import mapping_scores, type_scores
 from metaphor_allennlp.shipping.scores.contextual_norms import rated_uses
 from metaphor_allennlp.shipping.scores.head_outputs import HeadOutputs
 from metaphor_allennlp.shipping.scores.measures import (
@@ -29,21 +28,22 @@ from metaphor_allennlp.shipping.scores.measures import (
 )
 
 
-def score(
-    archive: Archive, outputs: HeadOutputs, name: str, data: str, path: Path
-) -> dict[str, Any]:
-    """The predictions are saved at `path`."""
+def score(outputs: HeadOutputs, name: str, data: str, path: Path) -> dict[str, Any]:
+    """Score the value `name` on the data, and save the predictions at `path`."""
     scorers = {
         "novelty": _novelty,
         "pos": _pos,
         "contextual": _contextual,
         "domain": mapping_scores.domain,
-        "coverage": mapping_scores.coverage,
+        "mappings_dev": mapping_scores.labelled,
+        "mappings_test": mapping_scores.labelled,
+        "medical": mapping_scores.medical,
+        "deliberate": mapping_scores.deliberate,
         "topics": mapping_scores.topic,
-        "metaphor_type": mapping_scores.metaphor_type,
+        "metaphor_type": type_scores.metaphor_type,
         "expressions": mapping_scores.expression,
     }
-    rows, scores = scorers[name](archive, outputs, data)
+    rows, scores = scorers[name](outputs, data)
     text = io.StringIO()
     header = ["id", *(DIMENSIONS if name == "contextual" else [name])]
     csv.writer(text, lineterminator="\n").writerows([header, *rows])
@@ -52,10 +52,10 @@ def score(
     return {"data": data, "count": len(rows), **scores}
 
 
-def _novelty(archive: Archive, outputs: HeadOutputs, data: str) -> Scored:
+def _novelty(outputs: HeadOutputs, data: str) -> Scored:
     """The baseline takes a word for the more novel, the rarer it is in Brown."""
     words = read_words(data)
-    found = archive.model.word_values["novelty"].columns("", outputs("novelty", words))[""]
+    found = outputs.archive.model.word_values["novelty"].columns("", outputs("novelty", words))[""]
     sentences, gold = [w.sentence_number for w in words], [w.target.value("novelty") for w in words]
 
     def scores(values: list[float]) -> dict[str, Any]:
@@ -66,9 +66,9 @@ def _novelty(archive: Archive, outputs: HeadOutputs, data: str) -> Scored:
     return rows_of(words, found), with_baseline(scores, found, rarity)
 
 
-def _pos(archive: Archive, outputs: HeadOutputs, data: str) -> Scored:
+def _pos(outputs: HeadOutputs, data: str) -> Scored:
     words = read_words(data)
-    found = archive.model.word_values["pos"].columns("", outputs("pos", words))[""]
+    found = outputs.archive.model.word_values["pos"].columns("", outputs("pos", words))[""]
 
     def scores(tags: list[str]) -> dict[str, Any]:
         right = [tag == word.target.pos for tag, word in zip(tags, words, strict=True)]
@@ -77,11 +77,11 @@ def _pos(archive: Archive, outputs: HeadOutputs, data: str) -> Scored:
     return rows_of(words, found), with_baseline(scores, found, commonest("pos", data, words))
 
 
-def _contextual(archive: Archive, outputs: HeadOutputs, data: str) -> Scored:
+def _contextual(outputs: HeadOutputs, data: str) -> Scored:
     """Pearson's r, as a mean over the dimensions. The baseline is the word's plain norm."""
     norms = read_norms(lexicon_path("lancaster"))
     words, ratings = rated_uses(data, norms)
-    predicted = predict_words(archive, words)
+    predicted = predict_words(outputs.archive, words)
     found = numpy.array([[each["contextual"][key] for key in DIMENSIONS] for each in predicted])
 
     def scores(values: Any) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The user's own sources, targets and categories, from `--codebook` and `--topic`."""
+"""The user's own sources, targets and categories, from `--codebook`, `--topic` and `--source`."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp.core.errors import MetaphorError, error_at
+from metaphor_allennlp.core.labels.mapping_names import target_names
 from metaphor_allennlp.core.marks.columns import COLUMNS, SPAN_LAYERS
 from metaphor_allennlp.core.text.normalising import lookup_key
 from metaphor_allennlp.detection.parts_of_speech import parse_tags
 from metaphor_allennlp.study.labels import SOURCE, TARGET
 from metaphor_allennlp.study.user_tables import read_sheets
+
+NamedLists = Mapping[str, Iterable[str]]
 
 NONE = "none"  # In a table, the code that says that there is no source or target.
 CODE_NAMES = {"family": SOURCE, "domain_family": SOURCE, "source_domain": SOURCE}
@@ -33,19 +36,41 @@ _REMARKS = ("", "note", "notes", "comment", "comments", "definition", "descripti
 @dataclass(frozen=True)
 class Codebook:
     """`codes` has the codes of a marked word, by its `lemma`, or by `lemma POS`. `targets` has the
-    target of a metaphor by the lemma of its topic word. `categories` lists each one's values."""
+    target of a metaphor by the lemma of its topic word. `categories` lists each one's values.
+    `renamed` has the user's name for each of the model's targets and sources that has one."""
 
     codes: dict[str, dict[str, str]] = field(default_factory=dict)
     targets: dict[str, str] = field(default_factory=dict)
     categories: dict[str, list[str]] = field(default_factory=dict)
+    renamed: dict[str, dict[str, str]] = field(default_factory=dict)
 
-    def with_topics(self, topics: Mapping[str, Iterable[str]]) -> "Codebook":
-        own: dict[str, str] = {}
-        for name, words in topics.items():
-            for word in map(lookup_key, split_list(words) if isinstance(words, str) else words):
-                if own.setdefault(word, name) != name:
-                    raise MetaphorError(f"--topic: {word!r} is in both {own[word]} and {name}")
-        return Codebook(self.codes, self.targets | own, self.categories)
+    @property
+    def own_targets(self) -> set[str]:
+        return set(filter(None, [*self.targets.values(), *self.renamed.get(TARGET, {}).values()]))
+
+    def with_names(self, topics: NamedLists, sources: NamedLists) -> "Codebook":
+        """Add `--topic`, which lists words and target domains, and `--source`."""
+        words = _by_member("--topic", topics)
+        renamed = {
+            TARGET: {each: words[each] for each in target_names() if each in words},
+            SOURCE: _by_member("--source", sources),
+        }
+        targets = self.targets | {lookup_key(word): name for word, name in words.items()}
+        return Codebook(self.codes, targets, self.categories, renamed)
+
+
+def plain_name(name: str) -> str:
+    """Spell a domain as findings do: FORWARD_MOVEMENT is `forward movement`."""
+    return " ".join(name.replace("_", " ").lower().split())
+
+
+def _by_member(option: str, lists: NamedLists) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for name, members in lists.items():
+        for member in map(plain_name, members):
+            if names.setdefault(member, name) != name:
+                raise MetaphorError(f"{option}: {member!r} is in both {names[member]} and {name}")
+    return names
 
 
 def split_list(text: str) -> list[str]:

@@ -1,20 +1,25 @@
 """Puts people's decisions and their codebook in place of what the model said."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.labels import domains
 from metaphor_allennlp.core.lexicons.source_lexicon import family_names, load_lexicon
 from metaphor_allennlp.core.marks.columns import column_named
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.core.marks.word_table import on_one_line, places_in_sentences
 from metaphor_allennlp.core.text.normalising import lookup_key
-from metaphor_allennlp.study.coding.codebook import Codebook
+from metaphor_allennlp.study.coding.codebook import Codebook, plain_name
 from metaphor_allennlp.study.coding.decisions import Decision
 from metaphor_allennlp.study.corpus import lemmas_of, topic_lemmas_of
 from metaphor_allennlp.study.labels import EXPRESSION, SOURCE, TARGET
+from metaphor_allennlp.study.settings import Settings
 
 COLUMN_OF_CODE = {SOURCE: "domain_family", TARGET: "target_domain"}
 
@@ -36,26 +41,61 @@ def with_marks(text: MarkedDocument, marks: np.ndarray) -> MarkedDocument:
 class Recoder:
     """A code takes the spelling that its value already has: `War` becomes the model's `war`."""
 
-    def __init__(self, texts: Iterable[MarkedDocument], codebook: Codebook) -> None:
-        self._book = codebook
+    def __init__(self, texts: Sequence[MarkedDocument], book: Codebook, settings: Settings) -> None:
+        self._book, self._settings = book, settings
         targets = {each for text in texts for each in text.values.get("target_domain", ()) if each}
-        known = {SOURCE: family_names(), TARGET: targets} | codebook.categories
-        known[TARGET] = [*known[TARGET], *codebook.targets.values()]
+        known: dict[str, Iterable[str]] = {
+            SOURCE: [*family_names(), *book.renamed.get(SOURCE, {}).values()],
+            TARGET: [*targets, *book.own_targets],
+            **book.categories,
+        }
         self._spellings = {(n, v.casefold()): v for n, values in known.items() for v in values}
+        self._with_novelty = {text.language for text in texts if text.has("novelty")}
+        if book.renamed.get(SOURCE):
+            _refuse_unknown_sources(book, texts)
 
     def __call__(self, text: MarkedDocument, decisions: Mapping[int, Decision]) -> MarkedDocument:
-        """Apply the labels, then the codebook, then people's own codes. `decisions` are by row."""
+        """Apply the study's options, people's labels, the codebook, and then people's own codes.
+
+        `decisions` are by row.
+        """
+        if (level := self._settings.min_novelty) is not None:
+            if text.language not in self._with_novelty:
+                raise MetaphorError(f"{text.name}: its marks have no novelty for --min-novelty")
+            text = _novel_only(text, level)
         if decisions:
             marks = text.is_metaphor.copy()
             for row, decision in decisions.items():
                 marks[row] = marks[row] if decision.label is None else decision.label
             added = np.flatnonzero(marks & ~text.is_metaphor)
             text = self._with_codes(with_marks(text, marks), _from_lexicon(text, added))
+        text = self._renamed(text)
         codes = self._from_codebook(text)
         for row, decision in decisions.items():
             if text.is_metaphor[row]:
                 codes[row] = codes.get(row, {}) | decision.codes
-        return self._with_codes(text, codes) if codes else text
+        text = self._with_codes(text, codes) if codes else text
+        mapped = [row for row, each in decisions.items() if each.codes.keys() & COLUMN_OF_CODE]
+        return _as_salient(text, mapped)
+
+    def _renamed(self, text: MarkedDocument) -> MarkedDocument:
+        """Apply `--source-level`, and the user's names for whole targets and sources."""
+        values, is_fine = dict(text.values), self._settings.source_level == "domain"
+        targets, sources = (self._book.renamed.get(code, {}) for code in (TARGET, SOURCE))
+
+        @cache
+        def source(domain: str | None, family: str | None) -> str | None:
+            fine = plain_name(domain or family or "")
+            usual = fine if is_fine and fine else family
+            return sources.get(fine) or sources.get(plain_name(family or "")) or usual
+
+        if targets and "target_domain" in values:
+            values["target_domain"] = [targets.get(e, e) for e in values["target_domain"]]
+        if (sources or is_fine) and "domain_family" in values:
+            values["domain_family"] = list(
+                map(source, text.column("domain"), values["domain_family"])
+            )
+        return replace(text, values=values) if targets or sources or is_fine else text
 
     def _from_codebook(self, text: MarkedDocument) -> dict[int, dict[str, str]]:
         book, found = self._book, {}
@@ -95,6 +135,36 @@ class Recoder:
                 put(COLUMN_OF_CODE.get(name, name), row, value)
         layers = {**text.spans, EXPRESSION: np.array(spans, int).reshape(-1, 2)}
         return replace(text, values={**text.values, **changed}, spans=layers)
+
+
+def _novel_only(text: MarkedDocument, level: float) -> MarkedDocument:
+    """Leave the marks under a novelty unjudged, as `detect --min-novelty` does."""
+    if level < (saved := text.selection.get("min_novelty", level)):
+        raise MetaphorError(f"{text.name}: its saved marks lack those under a novelty of {saved:g}")
+    dropped = text.is_metaphor & ~(np.array(text.column("novelty"), float) >= level)
+    return replace(
+        with_marks(text, text.is_metaphor & ~dropped),
+        scores=np.where(dropped, np.nan, text.scores),
+        selection={**text.selection, "min_novelty": level},
+    )
+
+
+def _as_salient(text: MarkedDocument, rows: list[int]) -> MarkedDocument:
+    """Set the salience of these marks to 1: a person has coded them, so they count."""
+    if not (rows and text.has("salience")):
+        return text
+    salience = text.column("salience")
+    for row in rows:
+        salience[row] = 1.0 if text.is_metaphor[row] else None
+    return replace(text, values={**text.values, "salience": salience})
+
+
+def _refuse_unknown_sources(book: Codebook, texts: Iterable[MarkedDocument]) -> None:
+    found = {each for text in texts for each in text.values.get("domain_family", ()) if each}
+    known = list(map(plain_name, [*family_names(), *domains.families(), *found]))
+    for name in sorted(book.renamed[SOURCE].keys() - set(known)):
+        hint = "".join(f"; did you mean {each}?" for each in get_close_matches(name, known, 1))
+        raise MetaphorError(f"--source: {name!r} is no source family or domain{hint}")
 
 
 def _from_lexicon(text: MarkedDocument, rows: np.ndarray) -> dict[int, dict[str, str]]:

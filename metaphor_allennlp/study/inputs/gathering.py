@@ -44,7 +44,7 @@ def gather(
         book = (
             read_codebook(Path(settings.codebook).expanduser()) if settings.codebook else Codebook()
         )
-        book = book.with_topics(settings.topics)
+        book = book.with_names(settings.topics, settings.sources)
         sources = sources_of(paths, settings, folder)
         files = _described(sources.files, settings)
         sources.documents = read_whole(sources.documents)
@@ -140,4 +140,6 @@ def _selection(document: MarkedDocument) -> str:
         f"--{name.replace('_', '-')} {','.join(value) if isinstance(value, list) else value}"
         for name, value in document.selection.items()
     ]
-    return f"with {' '.join(options)}" if options else "without --pos or --min-novelty"
+    return (
+        f"with {' '.join(options)}" if options else "without --pos, --min-novelty or --min-salience"
+    )

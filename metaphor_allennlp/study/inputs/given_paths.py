@@ -19,7 +19,7 @@ from metaphor_allennlp.study.labels import Label, read_labels
 from metaphor_allennlp.study.settings import Settings
 
 RECORD = "study.json"
-_NEED_THE_MODEL = ("language", "scheme", "min_novelty", "pos", "lexicon")
+_NEED_THE_MODEL = ("language", "scheme", "pos", "lexicon")
 
 
 @dataclass
@@ -78,7 +78,7 @@ def record_in(folder: Path) -> dict[str, Any]:
 
 
 def holds_a_study(folder: Path) -> bool:
-    """One that was stopped has only its marks."""
+    """Tell whether a folder has a study's record, or the marks of a study that was stopped."""
     return bool(record_in(folder)) or (folder / study_file.FILE_NAME).is_file()
 
 

@@ -23,7 +23,7 @@ from metaphor_allennlp.study.settings import Settings
 
 Progress = Callable[[int, int], None]  # Takes the characters that are marked, and their total.
 
-_OPTIONS = ("threshold", "pos", "spacy_model", "min_novelty", "pretokenized", "language", "scheme")
+_OPTIONS = ("threshold", "pos", "spacy_model", "pretokenized", "language", "scheme")
 
 
 def read_whole(documents: Iterable[Document]) -> list[Document]:

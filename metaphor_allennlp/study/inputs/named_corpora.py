@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import PurePosixPath
 
-from metaphor_allennlp.core.corpora import unlabelled
+from metaphor_allennlp.core.corpora import named_texts
 from metaphor_allennlp.core.text.documents import Document
 
 NAMES = ("inaugural", "state-union", "brown")
@@ -27,7 +27,7 @@ def is_named(name: str) -> bool:
 def documents_of(corpus: str) -> list[Document]:
     """A speech has its `year`, `president` and `era`. A text of Brown has its `genre`'s letter."""
     documents = []
-    for member, text in unlabelled.named_texts(corpus).items():
+    for member, text in named_texts.read(corpus).items():
         file = PurePosixPath(member).name
         metadata = {"genre": file[1]} if corpus == "brown" else _of_a_speech(file)
         documents.append(Document(text, f"{corpus}/{file}", metadata))

@@ -8,6 +8,7 @@ from metaphor_allennlp.detection.engines.model_files import SHIPPED
 from metaphor_allennlp.study.inputs.units import TEXT
 from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.study.outputs.record import models_of, settings_of
+from metaphor_allennlp.study.outputs.summary import counted_metaphors
 from metaphor_allennlp.study.statistics import keyness, trends
 from metaphor_allennlp.study.statistics.items import MAPPING, SOURCE, share_having
 
@@ -58,23 +59,36 @@ def _of_the_marks(study: "Study") -> Iterator[str]:
         yield f"Only words tagged {', '.join(settings['pos'])} were judged."
     if settings["min_novelty"] is not None:
         yield f"Only metaphors with a novelty of at least {settings['min_novelty']:g} were counted."
+    if level := corpus.texts[0].selection.get("min_salience"):
+        yield f"Only metaphors with a salience of at least {level:g} were counted."
+    has_salience = corpus.has("salience")
     if is_shipped and SOURCE in study.items:
         yield (
-            "Source domains were assigned by a model-labelled lexicon and a classifier, and light "
+            "Source domains were assigned by a classifier and a model-labelled lexicon, and light "
             "words such as make and thing were left out of the counts by domain."
         )
-    if items := study.items.get(MAPPING):
-        share = share_having(items)
+    if has_salience:
         yield (
-            "A metaphor's target domain is the semantic field (after USAS; Rayson et al. 2004) of "
-            f"the word that the model took it to be about; {share:.0%} of content-word metaphors "
-            "had both a source and a target."
+            "Counts by domain and mapping take only salient metaphors: those that the model gave "
+            f"a chance of at least {corpus.min_salience:g} of being coded by an analyst."
         )
+    if items := study.items.get(MAPPING):
+        how = (
+            "Salience and target domains were predicted by a classifier trained on model-labelled "
+            "passages"
+            if has_salience
+            else "A metaphor's target domain is the semantic field (after USAS; Rayson et al. "
+            "2004) of the word that the model took it to be about"
+        )
+        share = f"{share_having(items):.0%} of {counted_metaphors(corpus)}"
+        yield f"{how}; {share} had both a source and a target."
 
 
 def _of_the_coding(study: "Study") -> Iterator[str]:
     for name, words in study.settings.topics.items():
-        yield f"The target {name} was defined by the topic words {', '.join(words)}."
+        yield f"The target {name} was defined by the topic words or domains {', '.join(words)}."
+    for name, members in study.settings.sources.items():
+        yield f"The source {name} was made up of {', '.join(members)}."
     if study.settings.codebook or study.settings.lexicon:
         yield "Our own codebook replaced these assignments for the lemmas that it lists."
     if not study.decisions:

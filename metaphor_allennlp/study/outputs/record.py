@@ -21,6 +21,7 @@ def settings_of(study: "Study") -> dict[str, Any]:
     """The options, with those that saved marks were made with in place of the defaults."""
     texts = study.corpus.texts
     settings = study.settings.to_dict() | dict(texts[0].selection) | {"unit": study.units.name}
+    settings["min_salience"] = study.settings.min_salience
     if len(thresholds := {text.threshold for text in texts}) == 1:
         settings["threshold"] = thresholds.pop()
     if len(models := models_of(study.corpus)) == 1 and models[0]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from metaphor_allennlp.core.safe_text import one_line
+from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.names import counted
 from metaphor_allennlp.study.statistics.intervals import Row
 from metaphor_allennlp.study.statistics.items import (
@@ -138,9 +139,11 @@ def _commonest_mappings(study: "Study") -> Iterator[Section]:
         return
     corpus, counts = study.corpus, Counter(items.codes.tolist())
 
+    targets, codes = corpus.coded(TARGET)
+    target_of = dict(zip(items.codes.tolist(), codes[items.words].tolist(), strict=True))
+
     def entries(target: str | None) -> list[str]:
-        wanted = "" if target is None else f"{target.upper()} IS "
-        own = [pair for pair in counts.most_common() if items.names[pair[0]].startswith(wanted)]
+        own = [p for p in counts.most_common() if target in (None, targets[target_of[p[0]]])]
         lemmas = corpus.coded("lemma")
         return [
             f"{items.names[item]}, {count:,}: {commonest(lemmas, items.words[items.codes == item])}"
@@ -149,10 +152,17 @@ def _commonest_mappings(study: "Study") -> Iterator[Section]:
 
     with_source, with_both = (share_having(study.items[kind]) for kind in (SOURCE, MAPPING))
     coverage = f"{with_source:.0%} have a source, and {with_both:.0%} a target too"
-    yield f"Commonest mappings (of content-word metaphors, {coverage}):", entries(None)
+    yield f"Commonest mappings (of {counted_metaphors(corpus)}, {coverage}):", entries(None)
     for topic in study.settings.topics:
         if found := entries(topic):
             yield f"How {topic} is spoken of:", found
+
+
+def counted_metaphors(corpus: Corpus) -> str:
+    """Say which metaphors the findings on mappings count."""
+    if corpus.has("salience"):
+        return f"the metaphors with a salience from {corpus.min_salience:g}"
+    return "content-word metaphors"
 
 
 def item_name(row: Row) -> str:

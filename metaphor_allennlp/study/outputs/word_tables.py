@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from metaphor_allennlp.core.formats.tables import metadata_column, rounded_word_table
+from metaphor_allennlp.core.labels.mapping_names import mapping_name
 from metaphor_allennlp.core.marks.columns import profile_names
 from metaphor_allennlp.core.marks.word_table import WordColumns
 from metaphor_allennlp.study.coding.codebook import NONE
@@ -15,7 +16,6 @@ from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.labels import AGREED, EXPRESSION, SOURCE, TARGET, Label
 from metaphor_allennlp.study.statistics import agreement
 from metaphor_allennlp.study.statistics.intervals import Row
-from metaphor_allennlp.study.statistics.items import mapping_name, specific_marks
 
 if TYPE_CHECKING:
     from metaphor_allennlp.study.results import Study
@@ -67,12 +67,11 @@ def metaphor_rows(study: "Study") -> Iterator[Row]:
     header = [*METAPHOR_COLUMNS, *others, "score", "marked_words", "checked", "group", *_SENTENCE]
     header += map(metadata_column, keys)
     main_words, sizes, checked = _main_words(corpus, study.expression_of_word)
-    is_specific = specific_marks(corpus)
     for text, words, rows in _by_text(corpus, main_words):
         document = corpus.texts[text]
         table = rounded_word_table(document, rows, [*names, *COLUMN_OF_CODE.values(), EXPRESSION])
         table |= {code: table[column] for code, column in COLUMN_OF_CODE.items()}
-        domains = zip(table[TARGET], table[SOURCE], is_specific[words], strict=True)
+        domains = zip(table[TARGET], table[SOURCE], corpus.mapped[words], strict=True)
         table["mapping"] = [
             mapping_name(t, s) if t and s and kept else None for t, s, kept in domains
         ]
@@ -95,7 +94,7 @@ def _main_words(corpus: Corpus, expressions: np.ndarray) -> tuple[np.ndarray, ..
     rank = corpus.is_content.astype(int)
     for name, weight in (("domain_family", 4), ("target_domain", 2)):
         values, codes = corpus.coded(name)
-        rank += weight * (np.array(list(map(bool, values)))[codes] & specific_marks(corpus))
+        rank += weight * (np.array(list(map(bool, values)))[codes] & corpus.mapped)
     ranked = marks[np.lexsort((marks, -rank[marks], expressions[marks]))]
     main_words = np.sort(ranked[np.unique(expressions[ranked], return_index=True)[1]])
     sizes, checked = (

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TextIO
 from metaphor_allennlp.core.formats.writer import Writer
 from metaphor_allennlp.core.marks.assembling import joined
 from metaphor_allennlp.core.marks.document import DocumentStream, MarkedDocument
+from metaphor_allennlp.study.corpus import USUAL_SALIENCE
 from metaphor_allennlp.study.page.html_file import html_file
 from metaphor_allennlp.study.page.study_data import study_data
 from metaphor_allennlp.study.page.word_data import page_data
@@ -22,7 +23,10 @@ class HtmlWriter(Writer):
         self._texts.append(joined(document, document.parts))
 
     def close(self) -> None:
-        self._output.write(html_file("report", page_data(self._texts, self._model)))
+        selection = self._texts[0].selection if self._texts else {}
+        level = selection.get("min_salience", USUAL_SALIENCE)
+        data = page_data(self._texts, self._model, min_salience=level)
+        self._output.write(html_file("report", data))
 
 
 def write_study_page(output: TextIO, study: "Study") -> None:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from metaphor_allennlp.core.labels import domains
+from metaphor_allennlp.core.labels.mapping_names import target_names
 from metaphor_allennlp.study.page.arrays import packed
 from metaphor_allennlp.study.page.word_data import page_data
 
@@ -32,7 +33,9 @@ def study_data(study: "Study") -> dict[str, Any]:
         f"{m['name']} {m['checksum']}" if (m := t.model) else "(unknown)" for t in corpus.texts
     }
     name = " and ".join(sorted(models))
-    data = page_data(corpus.texts, name, study.model_corpus.texts, list(study.categories))
+    data = page_data(
+        corpus.texts, name, study.model_corpus.texts, list(study.categories), corpus.min_salience
+    )
     for number, text in enumerate(data["texts"]):
         time = np.nan if study.times is None else float(study.times[number])
         text |= {"group": int(corpus.group_of_text[number]), "time": None if isnan(time) else time}
@@ -114,7 +117,7 @@ def _coding(study: "Study") -> dict[str, Any]:
         "categories": study.categories,
         "domains": {
             "source": sorted(set(domains.families().values())),
-            "target": sorted(set(filter(None, study.materials.codebook.targets.values()))),
+            "target": sorted({*target_names(), *study.materials.codebook.own_targets}),
         },
         "agreement": study.agreement,
         "sample": _sample(study),

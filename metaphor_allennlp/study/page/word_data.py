@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from metaphor_allennlp.core.labels.domains import GENERAL_FAMILY
+from metaphor_allennlp.core.labels.mapping_names import mapping_name
 from metaphor_allennlp.core.marks.columns import (
     COLUMNS,
     DIMENSIONS,
@@ -20,6 +20,7 @@ from metaphor_allennlp.core.marks.columns import (
 )
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.core.text import languages
+from metaphor_allennlp.study.corpus import USUAL_SALIENCE, can_be_mapped
 from metaphor_allennlp.study.page import arrays
 from metaphor_allennlp.study.page.arrays import concatenated, narrowest, packed, word_rows
 
@@ -41,6 +42,7 @@ def page_data(
     model: str,
     before_labels: Sequence[MarkedDocument] | None = None,
     categories: Sequence[str] = (),
+    min_salience: float = USUAL_SALIENCE,
 ) -> dict[str, Any]:
     """Everything that a page without a study holds.
 
@@ -71,7 +73,7 @@ def page_data(
         content = packed(data[: firsts[-1]]) if is_fixed else final("columns", column.name, data)
         columns.append({**_declaration(column), **about, "packed": content})
     form = arrays.names(forms[: firsts[-1]])
-    marks = {name: final("arrays", name, data) for name, data in _marks(both).items()}
+    marks = {name: final("arrays", name, data) for name, data in _marks(both, min_salience).items()}
     places = {name: packed(narrowest(data)) for name, data in _places(texts).items()}
     shown = {column["name"] for column in columns}
     titles = _short_names([text.name for text in texts])
@@ -86,6 +88,8 @@ def page_data(
         "absent": [
             _title(c) for c in COLUMNS.values() if c.name not in shown and c.type != "profile"
         ],
+        "minSalience": min_salience if "salience" in shown else None,
+        "mappingNames": _mapping_names(both),
         "beforeLabels": swaps,
         "labels": [],
         "unplacedLabels": [],
@@ -130,23 +134,19 @@ def _places(texts: Sequence[MarkedDocument]) -> dict[str, np.ndarray]:
     }
 
 
-def _marks(texts: Sequence[MarkedDocument]) -> dict[str, np.ndarray]:
+def _marks(texts: Sequence[MarkedDocument], min_salience: float) -> dict[str, np.ndarray]:
     return {
         "marked": concatenated((text.is_metaphor[text.is_word] for text in texts), "i1"),
-        "mapped": concatenated(map(_mapped, texts), "i1"),
+        "mapped": concatenated((can_be_mapped(text, min_salience) for text in texts), "i1"),
         "inExpression": narrowest(concatenated(map(_places_in_expressions, texts))),
     }
 
 
-def _mapped(text: MarkedDocument) -> np.ndarray:
-    """Flag the words that findings on mappings are about, if they are marked.
-
-    Those are the content words and any other with a source or a target, but no light word.
-    """
-    names = ("is_content", "domain_family", "target_domain")
-    content, sources, targets = (np.array(text.column(name), object) for name in names)
-    could_map = content.astype(bool) | sources.astype(bool) | targets.astype(bool)
-    return (could_map & (sources != GENERAL_FAMILY))[text.is_word]
+def _mapping_names(texts: Sequence[MarkedDocument]) -> list[list[str]]:
+    """List each target and source that occur together, with the name of their mapping."""
+    columns = ((text.column("target_domain"), text.column("domain_family")) for text in texts)
+    pairs = {pair for both in columns for pair in zip(*both, strict=True) if all(pair)}
+    return [[*pair, mapping_name(*pair)] for pair in sorted(pairs)]
 
 
 def _places_in_expressions(text: MarkedDocument) -> np.ndarray:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from metaphor_allennlp.core.labels.domains import GENERAL_FAMILY
+from metaphor_allennlp.core.labels.mapping_names import mapping_name
 from metaphor_allennlp.core.marks.columns import COLUMNS
 from metaphor_allennlp.study.corpus import Coded, Corpus, split_by
 
@@ -70,17 +70,11 @@ def all_items(corpus: Corpus, categories: Iterable[str] = ()) -> dict[str, Items
 
 def items_of(corpus: Corpus, name: str) -> Items:
     values, codes = corpus.coded(name)
-    counted = specific_marks(corpus) if name in ("domain", SOURCE, TARGET) else corpus.marked
+    counted = corpus.mapped if name in ("domain", SOURCE, TARGET) else corpus.marked
     words = np.flatnonzero(counted & np.array([bool(value) for value in values])[codes])
     present, own_codes = np.unique(codes[words], return_inverse=True)
     names = [str(values[code]) for code in present.tolist()]
     return Items(corpus, name, names, words, own_codes, corpus.texts_with(name))
-
-
-def specific_marks(corpus: Corpus) -> np.ndarray:
-    """Flag the marks that findings on domains count: all but those of light words like "make"."""
-    families, codes = corpus.coded(SOURCE)
-    return corpus.marked & np.array([family != GENERAL_FAMILY for family in families])[codes]
 
 
 def _mappings(targets: Items, sources: Items) -> Items:
@@ -90,10 +84,6 @@ def _mappings(targets: Items, sources: Items) -> Items:
     names = [mapping_name(targets.names[t], sources.names[s]) for t, s in present.tolist()]
     eligible = targets.eligible & sources.eligible
     return Items(targets.corpus, MAPPING, names, words, codes.ravel(), eligible)
-
-
-def mapping_name(target: str, source: str) -> str:
-    return f"{target.upper()} IS {source.upper()}"
 
 
 def commonest(column: Coded, words: np.ndarray) -> str:
@@ -108,14 +98,14 @@ def with_counts(values: Iterable[str | None]) -> str:
 
 
 def share_having(items: Items) -> float:
-    """The share of all content-word metaphors that have an item of this kind."""
-    content = items.corpus.is_content
-    return float(content[items.words].sum() / max((items.corpus.marked & content).sum(), 1))
+    """Give the share of the metaphors counted by domain that have an item of this kind."""
+    counted = items.corpus.mapped
+    return float(counted[items.words].sum() / max(counted.sum(), 1))
 
 
 def shares_without(corpus: Corpus, items: Items) -> Sequence[float | None]:
-    """For each group, the share of its content-word metaphors that have no item of this kind."""
-    without = corpus.marked & corpus.is_content
+    """Give, for each group, the share of those metaphors that have no item of this kind."""
+    without = corpus.mapped.copy()
     totals = np.bincount(corpus.group_of_word[without], minlength=len(corpus.groups))
     without[items.words] = False
     missing = np.bincount(corpus.group_of_word[without], minlength=len(corpus.groups))

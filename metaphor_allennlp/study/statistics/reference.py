@@ -35,6 +35,7 @@ def reference_rows(
             ["a"] * len(texts) + ["b"] * len(reference),
             [*corpus.unit_of_text[texts].tolist(), *units],
             np.flatnonzero(corpus.checked[corpus.group_of_word == group]).tolist(),
+            corpus.min_salience,
         )
         for row in (*_overall(both), *_items(both, len(corpus.groups), seed)):
             yield dict.fromkeys(COLUMNS) | row | {"group": corpus.groups[group]}

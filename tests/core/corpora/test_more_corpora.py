@@ -42,7 +42,10 @@ def test_komet(read):
 def test_novelty_ratings_are_taken_off_their_words(read):
     (row,) = read("txt_id,sentence_id,sentence_txt\na,1,A grave_-0.25 snake_case slip_0 .\n")
     assert row.words == ("A", "grave", "snake_case", "slip", ".")
-    assert row.targets == (Target(1, 1, novelty=-0.25), Target(3, 1, novelty=0))
+    assert [(t.index, t.label, t.value("novelty")) for t in row.targets] == [
+        (1, 1, -0.25),
+        (3, 1, 0),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -67,13 +70,17 @@ def test_a_rare_line_with_no_word_is_passed_over_with_a_warning(read):
 
 def test_the_real_splits(real):
     real("lcc/source/dev.csv")
-    ratings = [t.novelty for row in read_sentences("vua-novelty/test") for t in row.targets]
+    ratings = [
+        t.value("novelty") for row in read_sentences("vua-novelty/test") for t in row.targets
+    ]
     assert (len(ratings), sum(each >= 0.5 for each in ratings)) == (4027, 88)
     train, dev = (read_sentences(f"cometa/{part}") for part in ("train", "dev"))
     assert (len(train) + len(dev), len(dev)) == (2906, 291)
     train, dev = (read_sentences(f"lcc-source/{part}") for part in ("train", "dev"))
     assert len(dev) == 1577 and not {row.words for row in dev} & {row.words for row in train}
-    built = {row.words[t.index] for row in dev for t in row.targets if t.domain == "BUILDING"}
+    built = {
+        row.words[t.index] for row in dev for t in row.targets if t.value("domain") == "BUILDING"
+    }
     assert {"built", "foundation"} <= built
 
 

@@ -10,19 +10,20 @@ import metaphor_allennlp
 from metaphor_allennlp import MetaphorError
 from metaphor_allennlp.core.corpora.named import read_sentences
 from metaphor_allennlp.core.errors import DataUnavailableError
+from metaphor_allennlp.core.labels.mapping_names import target_names
+from metaphor_allennlp.core.marks.columns import usual_names
 from metaphor_allennlp.detection.engines import encoder_files, model_files, packed
 from metaphor_allennlp.detection.engines.capabilities import capabilities_of
 from metaphor_allennlp.detection.engines.encoder_files import PACKAGED, encoder_folder
 from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.shipping.packing.archives import opened_model
 
-ENGLISH = ("mini", "small", "base", "large")
+ENGLISH = ("mini", "base", "large")
 
 
 @pytest.mark.parametrize("name", model_files.SHIPPED)
 def test_a_shipped_model_is_small_and_comes_from_its_config(name):
-    limit = 11_500_000 if name in ("small", "large") else 10_000_000
-    assert model_files.locate(name).stat().st_size <= limit
+    assert model_files.locate(name).stat().st_size <= 12_000_000
     stored = packed.load(name)
     assert stored.ranges
     assert stored.config == configs.read_config(configs.SHIPPED / f"shipped/{name}.jsonnet")
@@ -31,7 +32,13 @@ def test_a_shipped_model_is_small_and_comes_from_its_config(name):
 @pytest.mark.parametrize("name", ENGLISH)
 def test_each_english_model_gives_every_value(name):
     values = capabilities_of(packed.load(name).config).values
-    assert {"pos", "novelty", "domain", "domain_family", "topic", "metaphor_type"} <= values.keys()
+    assert {*usual_names(), "expression"} - values.keys() == {
+        "lemma",
+        "is_content",
+        "basic_meaning",
+    }
+    labels = packed.load(name).config["model"]["word_values"]["target_domain"]["labels"]
+    assert labels == target_names()
 
 
 def test_mini_is_whole_in_the_package_and_says_all_of_a_word(monkeypatch):

@@ -8,7 +8,7 @@ import tiny
 
 import metaphor_allennlp
 from metaphor_allennlp.detection.engines import packed
-from metaphor_allennlp.experiments import configs, runs
+from metaphor_allennlp.experiments import runs
 from metaphor_allennlp.shipping.packing import archives
 
 TEXT = "The tax bit us"
@@ -35,11 +35,3 @@ def test_a_model_made_from_a_name_that_is_gone_keeps_its_scores(tagger, roberta,
     assert scores("run/model.tar.gz", "float32") == expected
     assert scores("mine.safetensors", "float32") == pytest.approx(expected, abs=1e-3)
     assert scores("mine.safetensors", "auto") == pytest.approx(expected, abs=0.02)
-
-
-@pytest.mark.parametrize("name", ["small", "large"])
-def test_a_teacher_comes_from_its_config(name):
-    stored = packed.load(tiny.FIXTURES.parent / f"teachers/{name}-1.safetensors").config
-    if teacher := stored["model"].get("teacher"):
-        teacher["pretrained_file"] = f"teachers/{teacher['pretrained_file']}-1.safetensors"
-    assert stored == configs.read_config(configs.SHIPPED / f"shipped/{name}_1.jsonnet")

@@ -11,7 +11,7 @@ from metaphor_allennlp.core.corpora.named import read_sentences
 
 TEXT = "\U0001f600 She attacked the\nplan in May.\n\n=Hope held an ember, and it grew."
 TEXT += " It grew." * 2
-RELEASED = Path(__file__).parents[2] / "fixtures/released/v2/page-labels.json"
+RELEASED = Path(__file__).parents[3] / "fixtures/released/v2/page-labels.json"
 SAMPLE = ("speeches", "--group-by", "folder", "--sample-size", 10)
 
 

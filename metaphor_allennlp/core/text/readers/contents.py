@@ -20,7 +20,7 @@ _SAMPLE = 1 << 16  # The characters of a plain text that show whether it holds s
 
 
 class Part(NamedTuple):
-    """`label` tells it from the file's other parts."""
+    """One document of a file. `label` tells it from the file's other parts."""
 
     label: str
     text: str

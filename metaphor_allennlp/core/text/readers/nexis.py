@@ -126,7 +126,7 @@ def _source_and_date(lines: list[str], last: bool) -> dict[str, str]:
 
 
 def _iso_date(date: re.Match[str]) -> str:
-    """A date that has no English month stays as it is written."""
+    """Spell a date as YYYY-MM-DD. One that has no English month stays as it is written."""
     try:
         month = _MONTHS.split().index(date["month"][:3].lower()) + 1
         day = date["day"] or date["later"]

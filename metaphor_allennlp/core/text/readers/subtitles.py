@@ -72,7 +72,7 @@ def _cues(text: str, source: object) -> Iterator[Cue]:
 
 
 def _without_repeats(cues: list[Cue], has_timed_words: bool) -> list[Cue]:
-    """In rolling captions, each cue begins with the last lines of the one before it."""
+    """Drop the lines that a rolling caption repeats from the cue before it."""
     cues = [cue for cue in cues if cue]
     overlaps = [_overlap(before, cue) for before, cue in pairwise(cues)]
     rests = [_after(cue, overlap) for cue, overlap in zip(cues[1:], overlaps, strict=True)]
@@ -99,13 +99,13 @@ def _without_sounds(text: str) -> str:
 
 
 def _by_voice(cues: list[str]) -> Iterator[Turn]:
-    """A cue with no voice goes on from the one before."""
+    """Divide cues into turns by their voice tags. A cue with none goes on from the one before."""
     parts = ["", *" ".join(cues).split("\0")]
     return map(Turn, map(str.strip, parts[::2]), parts[1::2])
 
 
 def _by_name(cues: list[str]) -> Iterator[Turn]:
-    """A line with no name goes on from the one before, unless `>>` marks a new speaker."""
+    """Divide lines into turns at each speaker's name, and at each `>>`."""
     speakers = _speakers(cues)
     speaker = ""
     for line in (line.strip() for cue in cues for line in cue.split("\n")):

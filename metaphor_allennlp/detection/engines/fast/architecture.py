@@ -26,6 +26,7 @@ _LOSS = ("metaphor_weight", "unannotated_weight")
 @dataclass(frozen=True)
 class Architecture:
     encoder: str
+    depth: int | None
     basic_layer: int
     contrasts: list[str]
     activation: str
@@ -36,7 +37,7 @@ class Architecture:
 
 
 def architecture_of(config: dict[str, Any]) -> Architecture:
-    """Raises `FastPathError`, with the setting's name, for a config that only torch can run."""
+    """Read a config, or raise `FastPathError` with the setting that only torch can run."""
     try:
         return _read(config)
     except (LookupError, TypeError, AttributeError) as error:
@@ -59,7 +60,7 @@ def _read(config: dict[str, Any]) -> Architecture:
         *("token_indexers", "leave_out", "language"),
     )
     indexer = _part(reader["token_indexers"], "pieces", "word_pieces", "model_name", "mend")
-    tuning = ("precision", "adapter_rank", "train_embeddings", "dropout")
+    tuning = ("precision", "adapter_rank", "train_embeddings", "dropout", "depth")
     encoder = _part(model, "encoder", None, "model_name", *tuning)
     basic = _part(model, "basic_meaning", "word_alone", "model_name", "precision", "layer")
     head = _part(model, "head", None, "contrasts", "hidden_dim", "activation", "dropout", "two_way")
@@ -76,6 +77,7 @@ def _read(config: dict[str, Any]) -> Architecture:
         raise FastPathError("the fast engine needs the contrast mip or mip_sm")
     return Architecture(
         encoder["model_name"],
+        encoder.get("depth"),
         basic.get("layer", -1),
         contrasts,
         activation,

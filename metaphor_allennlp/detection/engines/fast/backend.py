@@ -104,7 +104,7 @@ def started(function: Callable[[Any], Any], passes: Iterable[Any]) -> Iterator[A
 
 @cache
 def _threads(count: int, process: int) -> ThreadPoolExecutor:
-    """One pool for each process: a new thread takes more memory, and a fork inherits none."""
+    """Give this process's one pool: a new thread takes more memory, and a fork inherits none."""
     return ThreadPoolExecutor(count)
 
 

@@ -18,7 +18,7 @@ from metaphor_allennlp.detection.engines.fast import backend
 from metaphor_allennlp.detection.engines.fast.engine import FastEngine
 from metaphor_allennlp.detection.engines.packed import Arrays
 
-_VERSION = 7  # Of the graphs. With a new one, every model is built again.
+_VERSION = 8  # Of the graphs. With a new one, every model is built again.
 _KEPT = 4
 _FAULT = "fault"  # The part that says why a build is in float32, when int8 was asked for.
 

@@ -36,7 +36,10 @@ class Builder:
         self._tokenizer = read_tokenizer(folder)
         self._config = self._weights["words"].config
         depth = self._config["num_hidden_layers"]
-        self._depths = {"sentences": depth, "words": architecture.basic_layer % (depth + 1)}
+        self._depths = {
+            "sentences": architecture.depth or depth,
+            "words": architecture.basic_layer % (depth + 1),
+        }
 
     def ranges(self) -> Arrays:
         """The ranges of the activations: the model's own, or else newly measured ones."""

@@ -28,7 +28,7 @@ _SUPPORTED: dict[str, tuple[Any, ...]] = {
 
 
 class EncoderWeights:
-    """`trained` is a model's weights, or nothing for the encoder as it was published."""
+    """An encoder's weights by name, with those that a model has `trained` merged in."""
 
     def __init__(self, folder: Path, trained: Arrays) -> None:
         self.config: dict[str, Any] = read_json(folder / "config.json")

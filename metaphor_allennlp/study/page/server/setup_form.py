@@ -20,6 +20,7 @@ OUTSIDE_FILES = ("checked", "reference", "lexicon", "encoder", "spacy_model")
 _COLUMNS = ("group_by", "unit", "time", "text_column")
 # The form does not have these, so a study that is run again keeps its own.
 _KEPT = ("sample_size", "seed", "encoding", "language", "pos", "min_novelty", "pretokenized")
+_KEPT += ("min_salience", "sources", "source_level")
 _KEPT_WITH_MODEL = ("threshold", "scheme", "explain", "precision")
 
 

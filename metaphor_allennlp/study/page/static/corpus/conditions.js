@@ -5,7 +5,7 @@
 import { labelBy, session } from "../labels/store.js";
 import { periodName } from "../ui/format.js";
 import { columnNamed, LEMMA, pointedAt } from "./columns.js";
-import { groups, metadataNames, texts, words } from "./words.js";
+import { groups, metadataNames, page, texts, words } from "./words.js";
 
 const FIXED = {
   // `select` applies the score itself, since a lower one adds marks.
@@ -33,7 +33,7 @@ const FIXED = {
     return { title: "One passage", shown: "", marks: (word) => word >= first && word <= last };
   },
   mapped: () => ({
-    title: "No function words or light words",
+    title: page.minSalience === null ? "No function words or light words" : "Salient metaphors",
     shown: "",
     marks: (word) => words.mapped[word],
   }),

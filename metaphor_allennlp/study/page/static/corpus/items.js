@@ -1,6 +1,7 @@
 // The items of the study's tables, such as a lemma or a mapping, as conditions and as names.
-import { mappingName, shownValue } from "../ui/format.js";
+import { shownValue } from "../ui/format.js";
 import { columnNamed, SOURCE, TARGET } from "./columns.js";
+import { page } from "./words.js";
 
 export const MAPPED = { mapped: "1" };
 export const CONTENT = { is_content: "1" };
@@ -11,16 +12,10 @@ export const mappingConditions = (target, source) => ({
   [SOURCE.name]: source,
 });
 
-let mappings = null;
-
-function mappingNamed(name) {
-  mappings ??= new Map(
-    TARGET.values.flatMap((target) =>
-      SOURCE.values.map((source) => [mappingName(target, source), [target, source]]),
-    ),
-  );
-  return mappingConditions(...mappings.get(name));
-}
+const names = new Map(page.mappingNames.map(([t, s, name]) => [JSON.stringify([t, s]), name]));
+export const mappingName = (target, source) => names.get(JSON.stringify([target, source]));
+const mappingNamed = (name) =>
+  mappingConditions(...page.mappingNames.find((each) => each[2] === name));
 
 /** The conditions that select exactly the marks which a row of the study's tables counted. */
 export function conditionsFor({ kind, item, group }) {

@@ -4,7 +4,7 @@ export const { texts, study } = page;
 export const groups = study?.groupNames ?? ["All texts"];
 export const SCORE_STEPS = 10000;
 
-/** An array for each property of the words. `page/words.py` describes them. */
+/** An array for each property of the words. `word_data.py` describes them. */
 export const words = {};
 
 export async function unpack([width, content]) {

@@ -24,10 +24,6 @@ export const listed = (items, type = "conjunction") =>
   new Intl.ListFormat("en", { type }).format(items);
 export const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-/** A mapping as the field writes it. */
-export const mappingName = (target, source) =>
-  `${target || "(no target)"} is ${source || "(no source)"}`.toUpperCase();
-
 const TAG_NAMES = {
   ADJ: "adjective",
   ADP: "preposition",

@@ -2,11 +2,11 @@
 import { imageButtons } from "../charts/figure.js";
 import { matrixChart } from "../charts/matrix.js";
 import { columnNamed, isModelOnly, SOURCE, TARGET, valueIn } from "../corpus/columns.js";
-import { MAPPED, mappingConditions } from "../corpus/items.js";
+import { MAPPED, mappingConditions, mappingName } from "../corpus/items.js";
 import { partition, perThousand, rateOf, select, splitByCode } from "../corpus/selection.js";
-import { groups, study, textOf, words } from "../corpus/words.js";
+import { groups, page, study, textOf, words } from "../corpus/words.js";
 import { choice, element, field, heading, named, note } from "../ui/dom.js";
-import { counted, mappingName, number, percent, shownValue } from "../ui/format.js";
+import { counted, number, percent, shownValue } from "../ui/format.js";
 import { linesLink, link, setCondition, state } from "../ui/state.js";
 import { intervalColumn, numberColumn, table, textColumn } from "../ui/table.js";
 import { noteCount } from "./about.js";
@@ -14,6 +14,8 @@ import { countColumn, lemmasColumn, NO_INTERVALS, RATE } from "./common.js";
 import { timeSection } from "./time.js";
 
 export const hasMappings = Boolean(SOURCE);
+const SALIENT = page.minSalience === null ? "" : `with a salience from ${page.minSalience}, and `;
+const COUNTED = `${SALIENT}without function words or light ones like “make”`;
 const FIRST_TARGETS = 12;
 const DISPERSION =
   "Dispersion (DP) runs from 0, if a mapping is spread evenly over the texts, to 1.";
@@ -185,7 +187,7 @@ export function mappingsView() {
     note(
       "A mapping says what is spoken of (the target) in terms of what (the source). Of ",
       linesLink(MAPPED, counted(selection.list.length, "metaphor")),
-      ` (without function words, and light ones like “make”), ${percent(complete.length / (selection.list.length || 1))} have both. `,
+      ` (${COUNTED}), ${percent(complete.length / (selection.list.length || 1))} have both. `,
       "Every count leads to its lines. ",
       noteCount > 0 && link({ view: "about" }, `The study has ${counted(noteCount, "warning")}.`),
     ),

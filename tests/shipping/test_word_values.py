@@ -19,6 +19,8 @@ from metaphor_allennlp.detection.engines import packed
 from metaphor_allennlp.detection.engines.fast import build_cache
 from metaphor_allennlp.detection.engines.fast.engine import FastEngine
 from metaphor_allennlp.experiments import configs, runs
+from metaphor_allennlp.shipping.heads.word_values import Scheme
+from metaphor_allennlp.shipping.mixture import Source
 from metaphor_allennlp.shipping.packing import archives
 from metaphor_allennlp.shipping.teacher import Teacher
 
@@ -53,6 +55,7 @@ def recipe(name, encoder, folder, sources):
     config["trainer"] |= {"num_epochs": 40, "learning_rate_scheduler": None, "checkpointer": None}
     config["trainer"]["optimizer"] |= {"lr": 0.02, "parameter_groups": []}
     config["model"]["word_values"]["strict"] = {"type": "scheme", "threshold": 0.4}
+    config["model"]["word_values"]["lcc"] = {"type": "scheme", "training_only": True}
     return config
 
 
@@ -80,7 +83,7 @@ def check_what_was_learned(found):
 def test_each_head_learns_its_own_corpus(teacher):
     found = columns(teacher)
     check_what_was_learned(found)
-    assert found["domain"] == found["domain_family"] == [None] * 5  # No source taught it.
+    assert found["target_domain"] == [None] * 5  # No source taught it, so it is unsure.
     assert not any("lcc" in name for name in found)
     values = [v for key in ("basic", "contextual") for word in found[key] for v in word.values()]
     assert 0 <= min(values) < 1 < max(values) <= 5
@@ -92,7 +95,7 @@ def test_predict_leaves_a_missing_value_null(teacher, allennlp):
     assert found["topics"] == [None, None, 1, None, None]
     predictor = Predictor.from_archive(archives.load(teacher))
     instance = predictor._json_to_instance({"words": WORDS})
-    assert predictor.predict_instance(instance)["domain"] == [None] * 5
+    assert predictor.predict_instance(instance)["target_domain"] == [None] * 5
 
 
 def test_the_fast_path_gives_the_values_that_torch_does(teacher):
@@ -102,9 +105,12 @@ def test_the_fast_path_gives_the_values_that_torch_does(teacher):
     assert list(fast.capabilities.values) == [
         "domain",
         "domain_family",
+        "expression",
         "metaphor_type",
         "novelty",
         "pos",
+        "salience",
+        "target_domain",
         "topic",
     ]
     found, exact = fast([WORDS], True)[0], columns(teacher)
@@ -142,6 +148,22 @@ def test_a_head_is_averaged_over_the_teachers_that_have_it(teacher, tagger, tmp_
         (one["logits"] + other["logits"]) / 2, rel=0.002, abs=0.01
     )
     assert "pos" not in other and torch.equal(both["pos"], one["pos"])
+
+
+def test_a_teacher_teaches_only_the_heads_that_are_listed(teacher):
+    made = Teacher(str(teacher), heads=["pos"])
+    made.read_training_data([WORDS], torch.device("cpu"), None)
+    assert made.outputs([WORDS], torch.device("cpu")).keys() == {"logits", "pos"}
+
+
+def test_both_engines_run_an_encoder_that_keeps_only_its_lowest_layers(roberta, folder):
+    config = recipe("base", roberta, folder, [])
+    config["model"]["encoder"]["depth"] = 1
+    runs.train(config, folder / "shallow")
+    archive = archives.load(folder / "shallow", precision="float32")
+    assert len(archive.model.encoder.transformer.encoder.layer) == 1
+    expected = archive.model.outputs_for([WORDS])["logits"][:, 0].sigmoid().tolist()
+    assert columns(folder / "shallow")["scores"] == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_teacher_runs_on_torch_where_the_fast_path_cannot(teacher, monkeypatch):
@@ -187,22 +209,22 @@ def test_labels_overrule_a_teacher_only_where_they_are(teacher, tmp_path):
 def test_each_head_that_a_shipped_recipe_shows_has_a_source(path):
     config = configs.read_config(path)
     heads = config["model"].get("word_values", {})
-    taught = {each["to"] for each in config["dataset_reader"].get("mixed_in", []) if "to" in each}
+    sources = [Source(**each) for each in config["dataset_reader"].get("mixed_in", [])]
+    taught = {name for each in sources for name in each.heads} - {"label"}
     trained = {n for n, head in heads.items() if not (head.get("fit") or head.get("training_only"))}
-    if start := config["model"].get("pretrained_file", "").removesuffix(".safetensors"):
-        earlier = configs.SHIPPED / f"shipped/{start}.jsonnet"
-        trained -= (
-            configs.read_config(earlier)["model"]["word_values"].keys()
-            if earlier.exists()
-            else set()
-        )
+    if start := config["model"].get("pretrained_file"):
+        trained -= packed.load(start).config["model"]["word_values"].keys()
     assert trained <= taught <= heads.keys()
+
+
+def labels_in(metadata):
+    return {k: Scheme(1).values_in(k, row) for k, (_, row) in metadata["given"].rows.items()}
 
 
 def read(folder, *sources):
     reader = DatasetReader.from_params(Params({"type": "metaphor_mixture", "mixed_in": [*sources]}))
     return [
-        (" ".join(each["metadata"]["words"]), each["tags"].labels, each["metadata"]["given"].values)
+        (" ".join(each["metadata"]["words"]), each["tags"].labels, labels_in(each["metadata"]))
         for each in reader.read(folder / "main.jsonl")
     ]
 
@@ -223,8 +245,12 @@ def test_sources_share_a_sentence_and_repeat_it(folder):
     assert read(folder, {"data": strict, "to": "strict", "around": 0})[1:] == [
         ("tax bit", [0, 0], {"strict": {0: 1, 1: 0}})
     ]
+
+
+def test_a_source_with_no_values_for_its_head_is_refused(roberta, folder):
+    config = recipe("base", roberta, folder, [{"data": "strict.csv", "to": "novelty"}])
     with pytest.raises(MetaphorError, match="strict.csv: has no values for the head novelty"):
-        read(folder, {"data": strict, "to": "novelty"})
+        runs.train(config, folder / "refused")
 
 
 def test_a_start_of_another_shape_is_refused(teacher, roberta):

@@ -5,8 +5,10 @@ from types import SimpleNamespace
 import numpy
 import pytest
 from allennlp.common import Params
+from sklearn.metrics import roc_auc_score
 
-from metaphor_allennlp.shipping.scores import mapping_scores
+from metaphor_allennlp.shipping.scores import mapping_scores, type_scores
+from metaphor_allennlp.shipping.scores.head_outputs import HeadOutputs
 
 TEXT = "Debt{t} in towns grows{m} like{s} wild{d} weeds{d}"
 COLUMNS = {
@@ -25,8 +27,9 @@ def score(tmp_path):
         model=SimpleNamespace(word_values=dict.fromkeys(COLUMNS, head)),
     )
     logits = numpy.array([[-1, -1, -1, 1, -1, 1, 1]]).T
-    outputs = SimpleNamespace(of_sentences=lambda _: [dict.fromkeys(COLUMNS) | {"logits": logits}])
-    return lambda scorer: scorer(archive, outputs, str(path))[1]
+    outputs = HeadOutputs(archive, None)
+    outputs.of_sentences = lambda _: [dict.fromkeys(COLUMNS) | {"logits": logits}]
+    return lambda scorer: scorer(outputs, str(path))[1]
 
 
 def test_topics_are_scored_beside_the_nearest_noun(score):
@@ -34,12 +37,15 @@ def test_topics_are_scored_beside_the_nearest_noun(score):
     assert (found["accuracy"], found["baseline"]["accuracy"]) == (1, 0)
 
 
+def test_the_area_under_the_curve_agrees_with_scikit_learn():
+    chances, gold = numpy.array([0.1, 0.4, 0.4, 0.9, 0.2, 0.4]), numpy.array([0, 1, 0, 1, 1, 0])
+    assert mapping_scores._auc(chances, gold) == pytest.approx(roc_auc_score(gold, chances))
+
+
 def test_direct_metaphors_and_signals_share_one_f1(score):
-    found = score(mapping_scores.metaphor_type)
+    found = score(type_scores.metaphor_type)
     assert (found["count"], found["f1"], found["baseline"]["f1"]) == (3, 0.8, 0.8)
-    assert mapping_scores.type_counts(
-        ["direct", "signal", None], ["signal", "signal", "other"]
-    ) == (
+    assert type_scores.type_counts(["direct", "signal", None], ["signal", "signal", "other"]) == (
         [False, True, False],
         [2, 2, 0],
     )
