@@ -1,4 +1,4 @@
-"""Runs any stored sequence tagger with AllenNLP, on torch."""
+"""Runs any stored model with AllenNLP, on torch."""
 
 import os
 from pathlib import Path
@@ -7,8 +7,10 @@ import metaphor_allennlp.plugin  # noqa: F401
 
 # isort: split
 import torch
+from allennlp.predictors import Predictor
 
 from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.data.dataset_readers.target import TargetReader
 from metaphor_allennlp.detection.engines.capabilities import capabilities_of
 from metaphor_allennlp.detection.engines.packed import PackedModel
 from metaphor_allennlp.detection.engines.protocol import Columns
@@ -23,10 +25,14 @@ class TorchEngine:
     def __init__(self, model: str | Path, encoder: str | None, device: str, precision: str) -> None:
         self._archive = archives.load(model, encoder, _cuda_index(device), precision)
         self._model, self._reader = self._archive.model, self._archive.validation_dataset_reader
-        if self._model.default_predictor != "metaphor_tagger":
-            cause = "does not tag every word, so it cannot mark up a text"
+        if self._model.default_predictor not in ("metaphor_tagger", "metaphor_classifier"):
+            cause = "does not judge words, so it cannot mark up a text"
             raise MetaphorError(f"{model}: {cause}; use `allennlp predict`")
-        self._model.eval()
+        self._predictor = Predictor.from_archive(self._archive)
+        per_target = isinstance(self._reader, TargetReader)
+        self._instance = (
+            self._reader.without_target if per_target else self._reader.text_to_instance
+        )
         self.capabilities = capabilities_of(self._archive.config.as_dict(quiet=True))
         self._process = os.getpid()
 
@@ -44,12 +50,8 @@ class TorchEngine:
         while order:
             count = max(1, _WORDS_IN_A_BATCH // (len(sentences[order[0]]) + 2))
             batch, order = order[:count], order[count:]
-            instances = [self._reader.text_to_instance(sentences[index]) for index in batch]
-            for instance in instances:
-                self._reader.apply_token_indexers(instance)
-            for index, output in zip(
-                batch, self._model.forward_on_instances(instances), strict=True
-            ):
+            instances = [self._instance(sentences[index]) for index in batch]
+            for index, output in zip(batch, self._predictor.outputs(instances), strict=True):
                 found[index] = _columns(output, len(sentences[index]), explain)
         return [found[index] for index in range(len(sentences))]
 

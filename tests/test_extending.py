@@ -12,7 +12,7 @@ PAGE = (Path(__file__).parent.parent / "docs" / "extending.md").read_text()
 PARTS = re.findall(r"```python\n(.*?)```\s*```jsonnet\n(.*?)```", PAGE, re.DOTALL)
 
 
-@pytest.mark.parametrize(("number", "name"), [(0, "piece_count"), (1, "shift"), (2, "starred")])
+@pytest.mark.parametrize(("number", "name"), [(0, "word_length"), (1, "shift"), (2, "starred")])
 def test_an_example_trains_and_detects(allennlp, roberta, tmp_path, monkeypatch, number, name):
     code, config = PARTS[number]
     Path(f"my_{name}.py").write_text(code)

@@ -3,30 +3,59 @@
 import argparse
 from pathlib import Path
 
-from metaphor_allennlp.core.evaluation import report, systems
+from metaphor_allennlp.core.evaluation import report, sweep_table, systems
 from metaphor_allennlp.core.evaluation.comparison import compare
 from metaphor_allennlp.core.evaluation.gold import Word, read_words
 from metaphor_allennlp.core.safe_text import one_line
-from metaphor_allennlp.core.storage import format_stamp, refuse_to_replace, write_json
+from metaphor_allennlp.core.storage import (
+    format_stamp,
+    refuse_to_replace,
+    write_json,
+    written_whole,
+)
 
 _CASES_SHOWN = 5
+_BY_ENDING = {".tex": "latex", ".csv": "csv"}
 
 
 def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
-        prog="allennlp compare", description="Test whether system B is better than system A."
+        prog="allennlp compare",
+        description="Test system B against system A, or tabulate a sweep.",
     )
     add = parser.add_argument
     add(
         "a",
         metavar="A",
         type=Path,
-        help="predictions, a run or cross-validation folder, or a folder with one for each seed",
+        help="predictions, a run, a cross-validation, a folder with one for each seed, or a sweep",
     )
-    add("b", metavar="B", type=Path, help="the same, for the other system")
+    add("b", metavar="B", type=Path, nargs="?", help="the other system, unless A is a sweep")
     add("--data", help="a labelled file or a data name (default: the runs' test data)")
-    add("--output-file", type=Path, help="save the result, with every case, as JSON")
-    args = parser.parse_args(arguments)
+    add("--output-file", type=Path, help="save every case as JSON, or a sweep's table")
+    add("--format", choices=sweep_table.FORMATS, type=str.lower, help="of a sweep's table")
+    add("--baseline", metavar="SYSTEM", help="what a sweep is tested against (default: its first)")
+    args = parser.parse_intermixed_args(arguments)
+    if args.b is None and (args.a.expanduser() / systems.SWEEP).exists() and not args.data:
+        _tabulate(args.a.expanduser(), args.baseline, args.format, args.output_file)
+    elif args.b is None or args.format or args.baseline:
+        parser.error("give two systems, or a sweep alone; --format and --baseline are for a sweep")
+    else:
+        _compare_two(args)
+
+
+def _tabulate(sweep: Path, baseline: str | None, kind: str | None, output: Path | None) -> None:
+    refuse_to_replace(output, [sweep / systems.SWEEP, sweep / "table.csv", *sweep.glob("*/*")])
+    kind = kind or _BY_ENDING.get(output.suffix.lower() if output else "", "markdown")
+    table = sweep_table.FORMATS[kind](sweep_table.system_rows(sweep, baseline))
+    if output is None:
+        print(table, end="")
+        return
+    with written_whole(output.expanduser()) as whole:
+        whole.write_text(table, encoding="utf-8", newline="")
+
+
+def _compare_two(args: argparse.Namespace) -> None:
     first, second = (systems.seeds_of(path.expanduser()) for path in (args.a, args.b))
     data = args.data or systems.test_data(first + second)
     refuse_to_replace(args.output_file, [data, *(f for s in first + second for f in s.files)])

@@ -14,6 +14,7 @@ from metaphor_allennlp.detection.engines import model_files
 from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.shipping.packing.archives import encoder_overrides, opened_model
 from metaphor_allennlp.shipping.packing.faults import config_faults
+from metaphor_allennlp.shipping.packing.untrusted import check_weights
 from metaphor_allennlp.training import prediction_lines
 
 
@@ -23,6 +24,8 @@ def main(arguments: list[str]) -> None:
     args = parser.parse_args(arguments)
     if args.batch_size is not None and args.batch_size < 1:
         parser.error("--batch-size must be at least 1")
+    if (given := Path(args.archive_file).expanduser()).suffix == ".th" and given.is_file():
+        args.archive_file, args.weights_file = str(given.parent), str(given)  # A run's checkpoint.
     inputs = [*_named(args.input_file), *_named(args.weights_file)]
     outputs = [*_named(args.output_file), *_named(args.predictions_output_file)]
     for output in outputs:
@@ -31,6 +34,8 @@ def main(arguments: list[str]) -> None:
         raise MetaphorError(f"{args.output_file}: cannot hold both the scores and the predictions")
     session.start(args)
     overrides = configs.parse_overrides(args.overrides)
+    if args.weights_file:
+        check_weights(Path(args.weights_file), args.weights_file)
 
     # AllenNLP splits its arguments at commas, but takes a JSON string whole.
     output_file = None

@@ -22,13 +22,13 @@ _OURS = {
     "evaluate": "score a model on labelled data",
     "predict": "mark the metaphors in a file of JSON lines",
     "score": "score any system's predictions, with intervals and baselines",
-    "compare": "test whether one system's predictions are better than another's",
+    "compare": "test one system against another, or make a sweep's table",
     "cross-validate": "train and score a config on ten folds",
     "sweep": "train configs over a grid of overrides and seeds",
     "reproduce": "make a table or a figure of either paper",
     "data": "list, fetch, verify and export the named data sets",
     "build-visibility": "count caption corpora into a visibility table",
-    "export-model": "save a sequence tagger as one small file",
+    "export-model": "save a model as one file, to pass on",
     "export-regressors": "save a run's sensorimotor regressors for other configs to use",
 }
 _WITHOUT_TORCH = ("detect", "study", "serve", "score", "compare", "data")

@@ -28,6 +28,8 @@ def main(command: str, arguments: list[str]) -> None:
     elif "param_path" in args:
         _with_config(command, args)
     else:
+        if command == "print-results":  # AllenNLP fails unless keys are named.
+            args.keys = args.keys or ["best_validation_f1", "test_f1", "f1"]
         args.func(args)
 
 

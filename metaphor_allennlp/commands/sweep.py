@@ -2,10 +2,12 @@
 
 import argparse
 from pathlib import Path
+from statistics import mean
 
 from metaphor_allennlp.commands import session
 from metaphor_allennlp.core.corpora.folds import SCHEMES
 from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.evaluation.sweep_table import by_system
 from metaphor_allennlp.core.safe_text import one_line
 from metaphor_allennlp.core.text.folders import expanded
 from metaphor_allennlp.experiments import configs, rate_plot, sweeps
@@ -39,10 +41,12 @@ def main(arguments: list[str]) -> None:
     rows = sweeps.sweep(trials, folder, session.workers(args), _print_trial)
 
     finished = [row for row in rows if row["dev_f1"] is not None]
-    if finished:
-        print("\nBest on dev:")
-        _print_trial(max(finished, key=lambda row: row["dev_f1"]))
-    print(f"Saved {folder / sweeps.TABLE}")
+    if systems := by_system(finished):
+        means = {name: mean(row["dev_f1"] for row in own) for name, own in systems.items()}
+        best = max(means, key=means.__getitem__)
+        seeds = f", the mean of {count} seeds" if (count := len(systems[best])) > 1 else ""
+        print(f"\nBest on dev: {one_line(best)}, with dev_f1 {means[best]:.3f}{seeds}")
+    print(f"Saved {folder / sweeps.TABLE}. For each system's scores: allennlp compare {folder}")
     rate_key = next((key for key in grid if key.endswith((".lr", "learning_rate"))), None)
     if rate_key and finished:
         rate_plot.draw(finished, rate_key, folder / _PLOT)
@@ -52,9 +56,6 @@ def main(arguments: list[str]) -> None:
 
 
 def _print_trial(row: sweeps.Row) -> None:
-    settings = (
-        f"{key}={value}" for key, value in (row["settings"] | {"seed": row["seed"]}).items()
-    )
     found = (f"{key} {row[key]:.3f}" for key in ("dev_f1", "test_f1") if row[key] is not None)
     outcome = f"failed: {row['error']}" if row["error"] else ", ".join(found)
-    print(one_line(f"{row['folder']} {' '.join(settings)}: {outcome}"), flush=True)
+    print(one_line(f"{row['folder']}: {outcome}"), flush=True)

@@ -125,9 +125,9 @@ class LoadedModel:
         )
         if engine := build_cache.stored_engine(build):
             return engine
-        if model_files.is_packed(model):
-            return build_cache.built_engine(build, packed.load(model))
-        plain = self._on_torch("it is not a packed model from `allennlp export-model`")
+        if model_files.is_packed(model) and is_contrast_tagger((own := packed.load(model)).config):
+            return build_cache.built_engine(build, own)
+        plain = self._on_torch("it is not a sequence tagger from `allennlp export-model`")
         if not is_contrast_tagger((stored := plain.packed()).config):
             return plain
         del plain

@@ -1,6 +1,7 @@
 """F1 against the learning rate, drawn as Kehat and Pustejovsky draw it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -22,13 +23,15 @@ def moving_average(points: list[tuple[float, float]]) -> list[tuple[float, float
     return list(zip(rates, map(mean, near), strict=True))
 
 
-def draw(rows: list[dict[str, Any]], rate_key: str, path: Path) -> None:
-    """A curve for each config and each choice of its other settings, on dev and on test."""
+def draw(
+    rows: list[dict[str, Any]], rate_key: str, path: Path, parts: Sequence[str] = ("dev", "test")
+) -> None:
+    """Draw a curve for each config and its other settings, in a panel for each `PART_f1`."""
     figure = Figure(figsize=(10, 4), layout="constrained")
-    panels = figure.subplots(1, 2, sharey=True)
+    panels = figure.subplots(1, len(parts), sharey=True)
     rates = sorted({float(row["settings"][rate_key]) for row in rows} - {0})  # A log has no 0.
     ticks = rates[:: 1 + len(rates) // _MOST_TICKS]
-    for axes, part in zip(panels, ("dev", "test"), strict=True):
+    for axes, part in zip(panels, parts, strict=True):
         curves = defaultdict(list)
         for row in rows:
             if row[f"{part}_f1"] is not None:
@@ -43,7 +46,7 @@ def draw(rows: list[dict[str, Any]], rate_key: str, path: Path) -> None:
         axes.set_xticks(ticks, [f"{rate:g}" for rate in ticks])
         axes.minorticks_off()
         axes.label_outer()
-        if lines and part == "dev":
+        if lines and part == parts[0]:
             for text in axes.legend(lines, map(one_line, curves)).get_texts():
                 text.set_parse_math(False)
     with written_whole(path) as whole:

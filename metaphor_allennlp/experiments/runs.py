@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import json
 import logging
 import shutil
 from collections.abc import Iterator
@@ -12,7 +13,6 @@ from typing import Any
 import filelock
 from allennlp.commands import train as stock
 from allennlp.common import Params
-from allennlp.training.util import create_serialization_dir
 
 from metaphor_allennlp.compat import scoped
 from metaphor_allennlp.core.errors import MetaphorError
@@ -21,6 +21,7 @@ from metaphor_allennlp.detection.engines.model_files import ARCHIVE
 from metaphor_allennlp.experiments import curves, distributed
 from metaphor_allennlp.experiments.configs import DATA_KEYS, Config, pretrained_inputs
 from metaphor_allennlp.experiments.held_out import LabelRecorder
+from metaphor_allennlp.models.stock_tagger import with_our_scores
 from metaphor_allennlp.shipping.continuing import in_pretrained_shape
 from metaphor_allennlp.shipping.packing.archives import FORMAT_FILE, write_archive
 
@@ -129,10 +130,10 @@ def _log_closed_after(folder: Path) -> Iterator[None]:
 def _train(
     config: Config, folder: Path, recover: bool, note: str | None = None, **options: Any
 ) -> dict[str, Any]:
-    config = in_pretrained_shape(config)
+    config = with_our_scores(in_pretrained_shape(config))
     params = Params(copy.deepcopy(config))
     if recover:
-        create_serialization_dir(params, folder, recover, force=False)  # It compares the configs.
+        _refuse_another_config(params, folder)
     elif contents(folder):
         raise MetaphorError(f"{folder}: is not empty; choose another folder")
     if is_finished(folder):
@@ -162,6 +163,24 @@ def _train(
     metrics["data"] = {part: config[key] for part, key in DATA_KEYS.items() if config.get(key)}
     metrics["pretrained"] = pretrained_inputs(config)
     write_json(folder / METRICS, metrics | ({"note": note} if note else {}))
-    for checkpoint in folder.glob("*_state_e*.th"):
+    for checkpoint in () if _keeps_checkpoints(config) else folder.glob("*_state_e*.th"):
         checkpoint.unlink()
     return read_json(folder / METRICS)
+
+
+def _keeps_checkpoints(config: Config) -> bool:
+    """Tell whether the config asks for more checkpoints than the one that `--recover` needs."""
+    settings = config.get("trainer", {}).get("checkpointer") or {}
+    by_count, by_age = (f"keep_most_recent_by_{key}" for key in ("count", "age"))
+    return settings.get(by_count, 1) not in (0, 1) or settings.get(by_age) is not None
+
+
+def _refuse_another_config(params: Params, folder: Path) -> None:
+    stored, given = Params(read_json(folder / "config.json")).as_flat_dict(), params.as_flat_dict()
+    changes = [
+        f"{key} was {json.dumps(stored.get(key))}, and is now {json.dumps(given.get(key))}"
+        for key in sorted(stored | given)
+        if stored.get(key) != given.get(key)
+    ]
+    if changes:
+        raise MetaphorError(f"{folder}: was started with another config: {'; '.join(changes[:5])}")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,8 @@ from typing import Any
 
 from metaphor_allennlp.core.errors import MetaphorError, describe
 from metaphor_allennlp.core.evaluation.scores import RATES
+from metaphor_allennlp.core.evaluation.sweep_table import settings_of
+from metaphor_allennlp.core.evaluation.systems import SWEEP
 from metaphor_allennlp.core.evaluation.tables import write_table
 from metaphor_allennlp.core.storage import check_format, format_stamp, read_json, write_json
 from metaphor_allennlp.core.workers import Workers
@@ -20,6 +23,7 @@ from metaphor_allennlp.experiments.cross_validation import cross_validate
 TABLE = "table.csv"
 
 _FORMAT = "sweep"
+_LONGEST_NAME = 80
 _SCORES = ("dev_f1", *(f"test_{rate}" for rate in RATES))
 
 Row = dict[str, Any]
@@ -35,10 +39,17 @@ class Trial:
     folds: dict[str, Any] | None
 
     @property
-    def name(self) -> str:
-        """It follows from what is trained, so a wider grid finds the trials of a narrower one."""
+    def digest(self) -> str:
+        """Hash what is trained, so that a wider grid finds the trials of a narrower one."""
         content = json.dumps([self.config, self.folds], sort_keys=True).encode()
-        return f"{Path(self.source).stem}-{hashlib.sha256(content).hexdigest()[:10]}"
+        return hashlib.sha256(content).hexdigest()[:10]
+
+    def folder_in(self, sweep: Path) -> Path:
+        """Find the trial's folder, or name a new one after its config, settings and seed."""
+        seed = f"seed{self.config.get('pytorch_seed', '')}"
+        name = "-".join([Path(self.source).stem, *settings_of(self.settings), seed])
+        name = re.sub(r"[^\w.=-]+", "_", name, flags=re.ASCII)[:_LONGEST_NAME]
+        return next(sweep.glob(f"*-{self.digest}"), sweep / f"{name}-{self.digest}")
 
 
 def plan(
@@ -56,7 +67,7 @@ def plan(
         settings = dict(zip(grid, values, strict=True))
         config = configs.read_config(configs.find_config(source), overrides | settings, seed)
         trial = Trial(source, settings, config, folds)
-        trials[trial.name] = trial
+        trials[trial.digest] = trial
     return list(trials.values())
 
 
@@ -64,7 +75,7 @@ def sweep(
     trials: Sequence[Trial], folder: Path, workers: Workers, report: Callable[[Row], None]
 ) -> list[Row]:
     """Runs the trials that `folder` does not hold yet. Returns a row for each trial."""
-    summary = folder / "sweep.json"
+    summary = folder / SWEEP
     if summary.exists():
         check_format(read_json(summary), _FORMAT, folder)
     elif folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
@@ -82,9 +93,9 @@ def sweep(
 
 
 def _run(folder: Path, trial: Trial) -> Row:
-    run = folder / trial.name
+    run = trial.folder_in(folder)
     row: Row = {"config": trial.source, "settings": trial.settings}
-    row |= {"seed": trial.config.get("pytorch_seed"), "folder": trial.name}
+    row |= {"seed": trial.config.get("pytorch_seed"), "folder": run.name}
     try:
         if trial.folds is None:
             metrics = runs.train_or_resume(trial.config, run)

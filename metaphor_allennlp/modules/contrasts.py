@@ -11,7 +11,6 @@ from allennlp.common import FromParams, Lazy, Registrable
 from allennlp.common.checks import ConfigurationError
 from allennlp.nn import Activation
 
-from metaphor_allennlp.core.lexicons.norms import DIMENSIONS
 from metaphor_allennlp.modules.projection import Projection
 
 
@@ -26,14 +25,14 @@ class Meanings(NamedTuple):
 class Contrast(torch.nn.Module, Registrable):
     """Compares a word with its sentence or its basic meaning, through one linear layer.
 
-    A subclass's `features` lists (n, some width) tensors, which are `width` wide together.
+    A subclass's `features` lists any number of tensors, each with a row for each of n words.
     """
 
     uses_basic_meaning = True
 
-    def __init__(self, width: int, output_dim: int) -> None:
+    def __init__(self, input_dim: int, output_dim: int) -> None:
         super().__init__()
-        self.linear = torch.nn.Linear(width, output_dim)
+        self.linear = torch.nn.LazyLinear(output_dim)
 
     def features(
         self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
@@ -51,9 +50,6 @@ class SelectionalPreferenceViolation(Contrast):
 
     uses_basic_meaning = False
 
-    def __init__(self, input_dim: int, output_dim: int) -> None:
-        super().__init__(2 * input_dim, output_dim)
-
     def features(
         self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
     ) -> list[torch.Tensor]:
@@ -63,9 +59,6 @@ class SelectionalPreferenceViolation(Contrast):
 @Contrast.register("mip")
 class MetaphorIdentificationProcedure(Contrast):
     """Sets the word's basic meaning beside its meaning in context (MelBERT's MIP)."""
-
-    def __init__(self, input_dim: int, output_dim: int) -> None:
-        super().__init__(2 * input_dim, output_dim)
 
     def features(
         self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
@@ -81,7 +74,7 @@ class SensorimotorMip(Contrast):
     """
 
     def __init__(self, input_dim: int, output_dim: int, projection: Lazy[Projection]) -> None:
-        super().__init__(2 * (len(DIMENSIONS) + input_dim), output_dim)
+        super().__init__(input_dim, output_dim)
         self.projection = projection.construct(input_dim=input_dim)
 
     def forward(self, dropped: Meanings, whole: Meanings) -> torch.Tensor:
@@ -92,9 +85,6 @@ class SensorimotorMip(Contrast):
 
 class _Compared(Contrast):
     """Sets two vectors beside their absolute difference and their product, as MisNet does."""
-
-    def __init__(self, input_dim: int, output_dim: int) -> None:
-        super().__init__(4 * input_dim, output_dim)
 
     def features(
         self, sentence: torch.Tensor, contextual: torch.Tensor, basic: torch.Tensor
@@ -138,6 +128,9 @@ class ContrastHead(torch.nn.Module, FromParams):
             raise ConfigurationError("contrasts must list at least one contrast")
         widths = {"input_dim": input_dim, "output_dim": hidden_dim or input_dim}
         built = [contrast.construct(**widths) for contrast in contrasts]
+        blank = Meanings(*torch.zeros(3, 2, input_dim))
+        for contrast in built:  # Its linear layer takes its width from this first call.
+            contrast(blank, blank)
         self.uses_basic_meaning = any(contrast.uses_basic_meaning for contrast in built)
         self.contrasts: Any = torch.nn.ModuleList(built)
         self.activation = activation or torch.nn.Identity()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from allennlp.common import JsonDict
-from allennlp.common.util import sanitize
+from allennlp.common.util import lazy_groups_of, sanitize
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
@@ -22,6 +22,8 @@ from metaphor_allennlp.data.dataset_readers.metaphor import MetaphorReader
 from metaphor_allennlp.detection.engines.capabilities import Capabilities
 from metaphor_allennlp.detection.marker import Marker
 from metaphor_allennlp.detection.values import value_names
+
+_TARGETS_IN_A_BATCH = 32
 
 
 def empty_prediction() -> JsonDict:
@@ -93,9 +95,7 @@ class MetaphorPredictor(Predictor):
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         filled = [instance for instance in instances if len(instance["tokens"])]
-        for instance in filled:
-            self._dataset_reader.apply_token_indexers(instance)
-        results = map(_as_json, self._model.forward_on_instances(filled) if filled else [])
+        results = map(_as_json, self.outputs(filled))
         return [
             _stamped(next(results)) if len(instance["tokens"]) else empty_prediction()
             for instance in instances
@@ -108,24 +108,28 @@ class MetaphorPredictor(Predictor):
                 raise ValueError('expected the key "sentence", with the text')
             words = cells.parse_words([] if sentence is None else sentence)
             if isinstance(sentence, str):
-                segment = self._split(sentence)
+                segment = self._split(sentence, json_dict)
                 cells.check_length(len(segment.forms))
             else:
                 segment = segmenting.join_words(words, self._language)
-            options = self._options(json_dict, tuple(segment.words))
+            instance = self._instance(segment, json_dict)
         except ValueError as error:
             raise MetaphorError(str(error)) from error
-        reader = self._dataset_reader
-        instance = reader.text_to_instance(segment.forms, offsets=segment.offsets, **options)
         if "metadata" in instance.fields:
             instance["metadata"].metadata["as_typed"] = segment.words
         return instance
 
-    def _split(self, sentence: str) -> segmenting.Segment:
+    def outputs(self, instances: list[Instance]) -> list[JsonDict]:
+        """Run the model on instances that are not empty."""
+        for instance in instances:
+            self._dataset_reader.apply_token_indexers(instance)
+        return self._model.forward_on_instances(instances) if instances else []
+
+    def _split(self, sentence: str, json_dict: JsonDict) -> segmenting.Segment:
         return segmenting.split_sentence(sentence, self._language)
 
-    def _options(self, json_dict: JsonDict, words: tuple[str, ...]) -> dict[str, Any]:
-        return {}
+    def _instance(self, segment: segmenting.Segment, json_dict: JsonDict) -> Instance:
+        return self._dataset_reader.text_to_instance(segment.forms, offsets=segment.offsets)
 
 
 @Predictor.register("metaphor_tagger")
@@ -138,7 +142,7 @@ class TaggerPredictor(MetaphorPredictor):
 
 @Predictor.register("metaphor_classifier")
 class ClassifierPredictor(MetaphorPredictor):
-    """Scores the one word of a sentence that is given as `target` or `target_index`.
+    """Scores the word that is given as `target` or `target_index`, or else each word in turn.
 
     The index counts from 0, and splits the sentence at spaces, as the corpora do. `pos` is
     optional.
@@ -147,9 +151,40 @@ class ClassifierPredictor(MetaphorPredictor):
     def predict(self, sentence: str, target_index: int, pos: str | None = None) -> JsonDict:
         return self.predict_json({"sentence": sentence, "target_index": target_index, "pos": pos})
 
-    def _split(self, sentence: str) -> segmenting.Segment:
+    def _split(self, sentence: str, json_dict: JsonDict) -> segmenting.Segment:
+        if not _names_a_target(json_dict):
+            return super()._split(sentence, json_dict)
         return segmenting.split_at_spaces(sentence, self._language)
 
-    def _options(self, json_dict: JsonDict, words: tuple[str, ...]) -> dict[str, Any]:
-        pos = rows.cell(json_dict, "pos")
-        return {"target_index": rows.target_index(json_dict, words), "pos": pos and str(pos)}
+    def _instance(self, segment: segmenting.Segment, json_dict: JsonDict) -> Instance:
+        words, reader = tuple(segment.words), self._dataset_reader
+        if not _names_a_target(json_dict):
+            return reader.without_target(segment.forms, segment.offsets)
+        index, pos = rows.target_index(json_dict, words), rows.cell(json_dict, "pos")
+        return reader.text_to_instance(
+            segment.forms, index, None, pos and str(pos), segment.offsets
+        )
+
+    def outputs(self, instances: list[Instance]) -> list[JsonDict]:
+        named = [each for each in instances if "target_index" in each]
+        found = iter(super().outputs(named))
+        return [
+            next(found) if "target_index" in each else self._each_word(each) for each in instances
+        ]
+
+    def _each_word(self, instance: Instance) -> JsonDict:
+        """Judge every word of a sentence in turn, and give a tagger's prediction."""
+        about = instance["metadata"].metadata
+        words, judged = about["words"], []
+        targets = (self._dataset_reader.text_to_instance(words, n) for n in range(len(words)))
+        for batch in lazy_groups_of(targets, _TARGETS_IN_A_BATCH):
+            judged += super().outputs(batch)
+        listed = {"tags": "label", "scores": "score", "basic": "basic", "contextual": "contextual"}
+        found = {
+            key: [each[own] for each in judged] for key, own in listed.items() if own in judged[0]
+        }
+        return {"words": about.get("as_typed", words), "offsets": about["offsets"], **found}
+
+
+def _names_a_target(json_dict: JsonDict) -> bool:
+    return any(rows.cell(json_dict, role) is not None for role in ("index", "word", "lemma"))

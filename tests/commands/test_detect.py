@@ -141,14 +141,13 @@ def test_parts_of_speech_come_from_a_spacy_pipeline(detect):
     assert output == TEXT.replace("soared", "[[soared]]").replace("cut", "[[cut]]")
 
 
-def test_any_model_that_tags_will_do_and_no_other(allennlp, bert):
+def test_any_model_that_judges_words_will_do_and_no_other(allennlp, bert):
     Path("essay.txt").write_text("It sank.")
-    for name in ("bilstm_ve", "classifier_ve"):
+    for name in ("bilstm_ve", "classifier_ve", "sensorimotor"):
         runs.train(tiny.config(name, bert), Path(name))
-    assert "[[sank]]" in allennlp("detect", "essay.txt", "--model", "bilstm_ve", *EVERY_WORD)[1]
-    assert (
-        "does not tag every word" in allennlp("detect", "essay.txt", "--model", "classifier_ve")[2]
-    )
+    for name in ("bilstm_ve", "classifier_ve"):
+        assert "[[sank]]" in allennlp("detect", "essay.txt", "--model", name, *EVERY_WORD)[1]
+    assert "does not judge words" in allennlp("detect", "essay.txt", "--model", "sensorimotor")[2]
     assert "the shipped models are" in allennlp("detect", "essay.txt", "--model", "bass")[2]
 
 

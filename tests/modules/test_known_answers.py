@@ -51,8 +51,8 @@ MEANINGS = Meanings(SENTENCE, CONTEXTUAL, BASIC)
 
 
 def set_to(layer, *weights):
-    layer.weight.data = torch.tensor(weights, dtype=torch.float)
-    layer.bias.data.fill_(0.5)
+    state = {"weight": torch.tensor(weights).float(), "bias": torch.full([len(weights)], 0.5)}
+    layer.load_state_dict(state)
 
 
 @pytest.mark.parametrize(("name", "expected"), [("spv", 2 + 30.5), ("mip", 5 + 30.5)])

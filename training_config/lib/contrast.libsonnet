@@ -5,7 +5,7 @@ local input = import 'inputs.libsonnet';
   model_name:: input.roberta_base,
   precision:: 'auto',  // bfloat16 where the hardware has it, and otherwise float32.
   regressors:: 'bert-layer0',  // Or 'roberta-last', or a file from `allennlp export-regressors`.
-  contrasts:: error 'set contrasts:: to a list such as ["spv", "mip_sm"]',
+  contrasts:: error 'set contrasts:: to a list such as ["spv", "mip_sm"]',  // Or objects with a type.
   warmup:: 2 / 3,  // The share of the steps over which the learning rate rises.
 
   reader:: 'metaphor_target',
@@ -25,8 +25,9 @@ local input = import 'inputs.libsonnet';
     [if std.length($.inputs) > 0 then 'word_features']: $.embedder,  // Added to the basic meaning.
     head: {
       contrasts: [
-        { type: name, [if name == 'mip_sm' then 'projection']: { pretrained_file: $.regressors } }
-        for name in $.contrasts
+        local own = if std.isString(each) then { type: each } else each;
+        { [if own.type == 'mip_sm' then 'projection']: { pretrained_file: $.regressors } } + own
+        for each in $.contrasts
       ],
       dropout: 0.2,
     },

@@ -49,6 +49,9 @@ local lookup(type, dim, options={}) = {
     dim: std.length(names) + 1,
   },
 
+  // An embedder of your own that reads the word itself: a subclass of WordEmbedder.
+  word(embedder): { indexer: { type: 'word_text' }, embedder: embedder },
+
   // The word's own Lancaster norms.
   norms(file='lancaster'): {
     indexer: { type: 'word_keys' },

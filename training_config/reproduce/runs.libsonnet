@@ -39,6 +39,8 @@ local ablations = {
   bilstm_ve_glove: import '../bilstm_ve_glove.jsonnet',
 };
 local rates = ['0.0015', '0.006', '0.012'];  // Beside each config's own.
+local on_vua = ['bilstm_bert', 'bilstm_random', 'bilstm_uniform', 'bilstm_ve', 'bilstm_ve_glove'];
+local vua_rates = ['0.0005', '0.001', '0.002', '0.003', '0.005', '0.008'];
 local vua = ['vua18/test', 'vua-verb/test'];
 local zero_shot = ['vua18/dev-clean', 'vua18/test', 'mohx', 'trofi'];
 local as_published = ['vua18-melbert/test', 'mohx', 'trofi'];
@@ -55,7 +57,10 @@ local english(name, minutes) = scored(['vua18/test', 'vua20/test', 'mohx', 'trof
     novelty: 'vua-novelty/test',
     domain: 'lcc-source/dev',
     pos: 'vua18/test',
-    coverage: 'vua18/test',
+    mappings_dev: 'mappings/dev',
+    mappings_test: 'mappings/test',
+    medical: 'medical',
+    deliberate: 'reddit',
     topics: 'gordon/test',
     metaphor_type: 'vua-types/test',
     expressions: 'lcc-en/dev',
@@ -69,24 +74,15 @@ local by_head = {
 };
 local not_vua = std.objectFields(by_head) + ['lcc-es/dev', 'lcc-ru/dev'];
 local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test'], std.range(13, 17));
+local classifier = import '../classifier_ve.jsonnet';
+local without_ve = { inputs+:: { visibility:: null } };
 local sgnn = import '../sgnn.jsonnet';
 local tuned = import '../bilstm_ve_vua_tuned.jsonnet';
-local per_target(config, minutes, seeds) = trained(config, minutes, as_published, seeds) {
-  threshold_on: config.validation_data_path,
-};
+local on_a_sample(config) = trained(config, 80, as_published) { threshold_on: config.validation_data_path };
 local whole = import '../embodiedbert_vua18.jsonnet';
 local sampled = (import '../embodiedbert_vua18_sampled.jsonnet') { validation_data_path: 'vua18-melbert/dev-sample' };
 local melbert = { contrasts:: ['spv', 'mip'] };
 local tagger = import '../embodiedbert_tagger.jsonnet';
-local lora = import '../embodiedbert_tagger_lora.jsonnet';
-
-// One change to a cheap stand-in for `base`: one epoch, on an encoder of half the depth.
-local stand_in = lora { model_name:: input.distilroberta_base, epochs:: 1, validation_data_path: null };
-local lever(change) = trained(stand_in + change, 3, ['vua18/dev-clean']);
-
-// One change to the sampler of a cheap stand-in for `melbert_sampled`, on an encoder of two layers.
-local tiny = sampled + melbert { model_name:: input.bert_tiny, learning_rate:: 3e-4, epochs:: 1, validation_data_path: null };
-local drawn(change) = trained(tiny { data_loader+: { batch_sampler+: change } }, 2, whole_dev);
 
 {
   rate_points:: [
@@ -96,6 +92,11 @@ local drawn(change) = trained(tiny { data_loader+: { batch_sampler+: change } },
   ] + [
     { curve: name, rate: ablations[name].learning_rate, run: name }
     for name in std.objectFields(ablations)
+  ],
+  vua_rate_points:: [
+    { curve: name, rate: std.parseJson(rate), run: '%s_vua_rate_%s' % [name, rate] }
+    for name in on_vua
+    for rate in vua_rates
   ],
 
   bilstm_ve_random_folds: {
@@ -109,6 +110,12 @@ local drawn(change) = trained(tiny { data_loader+: { batch_sampler+: change } },
   gao_vua_tuned: trained(tuned { inputs:: (import '../gao.jsonnet').inputs }, 10, vua, three),
   bilstm_ve_vua_tuned: trained(tuned, 10, vua, three),
 
+  bilstm_ve300: on_mohx(import '../bilstm_ve300.jsonnet'),
+  classifier_ve: on_mohx(classifier, [13]) { minutes: 20 },
+  classifier_plain: on_mohx(classifier + without_ve, [13]) { minutes: 20 },
+  classifier_ve_vua: trained(import '../classifier_ve_vua.jsonnet', 30, ['vua-verb/test']),
+  classifier_ve_trofi: on_mohx(import '../classifier_ve_trofi.jsonnet', [13]) { minutes: 90, score_on: ['trofi/test-folds'] },
+
   regressors: { config: import '../sensorimotor.jsonnet', minutes: 3 },
   regressors_roberta: { config: import '../sensorimotor_roberta.jsonnet', minutes: 3 },
   sgnn: trained(sgnn, 2, ['vua18/test']),
@@ -117,7 +124,6 @@ local drawn(change) = trained(tiny { data_loader+: { batch_sampler+: change } },
   sgnn_contextual: trained(tuned { inputs:: sgnn.inputs { bert: input.bert() } }, 10, ['vua18/test']),
   tagger: trained(tagger, 13, zero_shot, three) { probes: hazy },
   tagger_mip: trained(tagger { contrasts:: ['spv', 'mip'] }, 13, zero_shot, three),
-  tagger_lora: trained(lora, 10, ['vua18/dev-clean']),
   tagger_vua20: trained(tagger { data:: 'vua20' }, 13, ['vua20/test']),
   tagger_vua20_full: trained(
     tagger { data:: 'vua20', train_data_path: 'vua20/train-full', validation_data_path: null }, 14, ['vua20/test']
@@ -126,12 +132,9 @@ local drawn(change) = trained(tiny { data_loader+: { batch_sampler+: change } },
   melbert_verbs: on_verbs(import '../melbert.jsonnet'),
   embodiedbert: trained(whole, 300, as_published) { probes: hazy, values: in_context },
   melbert: trained(whole + melbert, 300, as_published),
-  embodiedbert_sampled: per_target(sampled, 80, [13]) + scored(as_published + whole_dev) { probes: hazy, values: in_context },
-  embodiedbert_sampled_by_loss: per_target(sampled { trainer+: { validation_metric: '-loss' } }, 70, [13]) + scored(whole_dev),
-  melbert_sampled: per_target(sampled + melbert, 80, [13]),
-  sampler_all: drawn({ share: 1, guide: null }),
-  sampler_importance: drawn({}),
-  sampler_uniform: drawn({ lowest_rate: 0.2499, guide: null }),  // The floor is all but the whole share.
+  embodiedbert_vua20: trained(import '../embodiedbert_vua20.jsonnet', 480, ['vua20/test']),
+  embodiedbert_sampled: on_a_sample(sampled) + scored(as_published + whole_dev) { probes: hazy, values: in_context },
+  melbert_sampled: on_a_sample(sampled + melbert),
 
   rnn_hg: on_mohx(import '../rnn_hg.jsonnet', [13]),
   rnn_mhca: on_mohx(import '../rnn_mhca.jsonnet', [13]),
@@ -139,7 +142,6 @@ local drawn(change) = trained(tiny { data_loader+: { batch_sampler+: change } },
   basicbert: trained((import '../basicbert.jsonnet') { epochs:: 1 }, 10, ['vua-verb/test']),
 
   mini: english('mini', 2),
-  small: english('small', 3),
   base: english('base', 5),
   large: english('large', 15),
   multilingual: scored(['vua18/test', 'vua20/test', 'psu-cmc'] + not_vua) {
@@ -152,18 +154,6 @@ local drawn(change) = trained(tiny { data_loader+: { batch_sampler+: change } },
   multilingual_no_slovene: trained((import '../shipped/multilingual.jsonnet') { slovene:: false }, 40, ['komet/test']),
   tagger_cometa: trained(import '../tagger_cometa.jsonnet', 12, ['cometa/dev', 'cometa/test']),
 
-  lever_none: lever({}),
-  lever_stretch: lever({ dataset_reader+: { leave_out: {} } }),
-  lever_mend: lever({ indexers+:: { pieces+: { mend: true } } }),
-  lever_vua20: lever({ train_data_path: 'vua20/train' }),
-  lever_mip: lever({ contrasts:: ['spv', 'mip'] }),
-  lever_visibility: lever({
-    indexers+:: { visibility: input.visibility(50).indexer },
-    model+: { word_features: { token_embedders: { visibility: input.visibility(50).embedder } } },
-  }),
-  lever_literal: lever({ basic_meaning:: 'literal_uses' }),
-  lever_weight: lever({ model+: { metaphor_weight: 3 } }),
-  lever_average: lever({ trainer+: { moving_average: { type: 'exponential', decay: 0.98 } } }),
 } + {
   [name]: on_mohx(ablations[name])
   for name in std.objectFields(ablations)
@@ -172,4 +162,10 @@ local drawn(change) = trained(tiny { data_loader+: { batch_sampler+: change } },
     on_mohx(ablations[name] { learning_rate:: std.parseJson(rate) }, [13]) { score_on: [] }
   for name in std.objectFields(ablations)
   for rate in rates
+} + {
+  ['%s_vua_rate_%s' % [name, rate]]: trained(
+    (import '../bilstm_ve_vua.jsonnet') { inputs:: ablations[name].inputs, learning_rate:: std.parseJson(rate) }, 3, vua
+  )
+  for name in on_vua
+  for rate in vua_rates
 }

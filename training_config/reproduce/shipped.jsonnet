@@ -11,7 +11,6 @@ t.table('The shipped models', [t.scores(
   ],
   [
     t.ours('`mini`', 'mini'),
-    t.ours('`small`', 'small'),
     t.ours('`base`', 'base'),
     t.ours('`large`', 'large'),
     t.baseline('majority baseline', 'base', ['baselines', 'word_majority']),

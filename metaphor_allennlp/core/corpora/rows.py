@@ -10,7 +10,16 @@ from metaphor_allennlp.core.labels import cells, coders
 from metaphor_allennlp.core.labels.sentence import Sentence, Target
 from metaphor_allennlp.core.text.sheet import Row
 
-PREDICTION_NAMES = ("prediction", "predicted")
+PREDICTION_NAMES: tuple[str, ...] = (
+    "prediction",
+    "predictions",
+    "predicted",
+    "predict",
+    "pred",
+    "preds",
+    "y_pred",
+)
+PREDICTION_NAMES += ("y_hat", "pred_label", "pred_labels", "predicted_label", "predicted_labels")
 
 _LISTED = 10
 
@@ -49,7 +58,7 @@ def parse_rows(rows: list[Row], source: object, predicted: bool = False) -> list
     for line, row in rows:
         try:
             guess = next((name for name in PREDICTION_NAMES if predicted and name in row), None)
-            sentences.append(_parse_row(row | {"label": row[guess]} if guess else row, lemmas))
+            sentences.append(_parse_row(_as_labels(row, row[guess]) if guess else row, lemmas))
         except ValueError as error:
             faults[line] = str(error)
     if faults:
@@ -59,6 +68,14 @@ def parse_rows(rows: list[Row], source: object, predicted: bool = False) -> list
         raise error_at(source, first, faults[first] + others)
     _check_base(sentences, rows, source)
     return sentences
+
+
+def _as_labels(row: dict[str, Any], predicted: Any) -> dict[str, Any]:
+    """Put a row's prediction in place of its label, or of its list of labels."""
+    kept = {k: v for k, v in row.items() if k not in (*_COLUMNS["label"], *_COLUMNS["labels"])}
+    return kept | {
+        "label" if cells.is_label(predicted) or predicted in (None, "") else "labels": predicted
+    }
 
 
 def _is_from_detect(row: dict[str, Any]) -> bool:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from metaphor_allennlp.core.corpora import exchange, formats, rows, shared_task
 from metaphor_allennlp.core.errors import MetaphorError, error_at
@@ -16,12 +16,17 @@ from metaphor_allennlp.core.evaluation.alignment import Alignment, align
 from metaphor_allennlp.core.evaluation.gold import Word
 from metaphor_allennlp.core.labels import cells
 from metaphor_allennlp.core.labels.sentence import Sentence
+from metaphor_allennlp.core.marks.columns import COLUMNS
 from metaphor_allennlp.core.storage import FORMAT_VERSIONS, check_format, written_whole
 from metaphor_allennlp.core.text.sheet import Row, Sheet, open_sheet
 
 _HEADER = "id,label\n"
 _ID = {"id", "token_id"}
 _LABEL = (*rows.PREDICTION_NAMES, "label")
+
+_GOLD = {*cells.LABEL_NAMES, "labels", "label_seq", "tags"}
+# Our own tables have these, and they may hold only 0 and 1.
+_NO_LABELS = {*_ID, *COLUMNS, "checked", "target_index", "format_version", "scores", "is_word"}
 
 Key = tuple[str, int | None]  # A sentence without its spaces, and where its one target starts.
 
@@ -44,7 +49,7 @@ def read_predictions(path: Path, words: Sequence[Word]) -> Predictions:
         labels, alignment = align(records, words)
     else:
         try:
-            return Predictions(_exact_labels(file, path, words))
+            labels = _exact_labels(file, path, words)
         except MetaphorError:
             if _is_structured(file):
                 raise
@@ -54,6 +59,10 @@ def read_predictions(path: Path, words: Sequence[Word]) -> Predictions:
             is_tagged = any(map(answers.TAG.search, file.lines))
             if not is_tagged and misfits >= alignment.sentences / 2:
                 raise
+        else:
+            if labels == [word.target.label for word in words]:
+                _refuse_a_copy_of_the_gold(file, path)
+            return Predictions(labels)
     if len(alignment.unaligned) == alignment.sentences:
         raise MetaphorError(f"{path}: none of the answers fits a sentence of the data")
     return Predictions(labels, alignment)
@@ -61,6 +70,24 @@ def read_predictions(path: Path, words: Sequence[Word]) -> Predictions:
 
 def read_labels(path: Path, words: Sequence[Word]) -> list[int]:
     return read_predictions(path, words).labels
+
+
+def _refuse_a_copy_of_the_gold(file: Sheet, path: Path) -> None:
+    """Refuse a table whose labels are all right, if another of its columns holds labels too."""
+
+    def holds_labels(cell: Any) -> bool:
+        parts = cell if isinstance(cell, list) else re.findall(r"[\w.-]+", str(cell))
+        return all(part is None or cells.is_label(part) for part in parts) and bool(parts)
+
+    table = [row for _, row in file.rows(lambda names: bool(_GOLD & set(names))) or ()]
+    names = list(table[0]) if table else []
+    if set(names).isdisjoint(rows.PREDICTION_NAMES):
+        for name in (each for each in names if each not in _GOLD and each not in _NO_LABELS):
+            if all(holds_labels(row.get(name, "")) for row in table):
+                raise MetaphorError(
+                    f"{path}: its column {min(_GOLD & set(names))} is the gold labels, and {name} "
+                    "holds labels too; name the system's column `prediction`"
+                )
 
 
 def _as_written(text: str, words: Sequence[Word]) -> list[int] | None:

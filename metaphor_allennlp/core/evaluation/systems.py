@@ -11,6 +11,7 @@ from metaphor_allennlp.core.evaluation.predictions import Predictions, read_pred
 from metaphor_allennlp.core.storage import check_format, read_json
 
 PREDICTIONS = "predictions.csv"  # In a run folder or a cross-validation.
+SWEEP = "sweep.json"  # In a sweep's folder.
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,10 @@ def seeds_of(path: Path) -> list[Seed]:
     """List the predictions at `path`: one file, or one for each seed or repeat."""
     if not path.is_dir():
         return [Seed(path)]
-    if (path / "sweep.json").exists():
-        raise MetaphorError(f"{path}: is a sweep; give the folder of one of its trials")
+    if (path / SWEEP).exists():
+        raise MetaphorError(
+            f"{path}: is a sweep; give it to `compare` alone, or give one of its trials"
+        )
     if (path / "config.json").exists() or (path / "plan.json").exists():
         return [_of_run(path)]
     members = sorted(path.glob("repeat*/")) if (path / "metrics.json").exists() else []

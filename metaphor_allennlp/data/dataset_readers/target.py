@@ -51,3 +51,7 @@ class TargetReader(MetaphorReader):
         if label is not None:
             fields["label"] = TensorField(torch.tensor(label))
         return Instance(fields)
+
+    def without_target(self, words: Sequence[str], offsets: Offsets | None = None) -> Instance:
+        """Make an instance whose every word the predictor is to judge."""
+        return Instance(self._text_fields([Token(word) for word in words], offsets))

@@ -175,20 +175,25 @@ def _cases(part: Part, runs: dict[str, Run], results: Results) -> str:
 
 
 def _rates(part: Part, runs: dict[str, Run], results: Results, path: Path) -> bool:
-    """Draw F1 against the learning rate. Each of `points` has a `curve`, a `rate` and a `run`."""
+    """Draw F1 against the learning rate. Each of `points` has a `curve`, a `rate` and a `run`.
+
+    `panels` maps each panel's title to its data. Without it, the runs are cross-validations.
+    """
+
+    def f1s(result: dict[str, Any]) -> dict[str, float]:
+        if panels := part.get("panels"):
+            return {f"{title}_f1": result["scores"][data]["f1"] for title, data in panels.items()}
+        dev = statistics.mean(fold["dev_f1"] for fold in result["metrics"]["folds"])
+        return {"dev_f1": dev, "test_f1": result["metrics"]["f1"]}
+
     rows = [
-        {
-            "config": point["curve"],
-            "settings": {"rate": point["rate"]},
-            "dev_f1": statistics.mean(fold["dev_f1"] for fold in result["metrics"]["folds"]),
-            "test_f1": result["metrics"]["f1"],
-        }
+        {"config": point["curve"], "settings": {"rate": point["rate"]}, **f1s(result)}
         for point in part["points"]
         for result in results.find(runs[point["run"]]).values()
     ]
     if len({row["settings"]["rate"] for row in rows}) < 2:
         return False
-    rate_plot.draw(rows, "rate", path)
+    rate_plot.draw(rows, "rate", path, list(part.get("panels", ("dev", "test"))))
     return True
 
 
