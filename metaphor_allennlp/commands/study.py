@@ -58,10 +58,19 @@ def _parser() -> argparse.ArgumentParser:
     add("--source-level", choices=SOURCE_LEVELS, help="what mappings count (default: family)")
     add("--codebook", metavar="FILE", help="a table of your own sources, targets and categories")
     add("--checked", action="append", metavar="FILE", help="a table of labels; may be repeated")
-    add("--sample-size", type=int, default=200, metavar="N", help="words a group (default: 200)")
-    add("--seed", type=int, default=13, help="of the sample and of the shuffles (default: 13)")
+    add("--sample-size", type=int, metavar="N", help="words a group (default: 200)")
+    add("--seed", type=int, help="of the sample and of the shuffles (default: 13)")
     add("--explain", action="store_true", help="show words' sensorimotor values on the page")
+    add(
+        "--forget",
+        action="append",
+        default=[],
+        metavar="OPTION",
+        help="drop an option of the study that is the input, such as group-by; may be repeated",
+    )
     marking.add_arguments(parser)
+    # What is not named must be told from a default, since an earlier study's own setting stays.
+    parser.set_defaults(model=None, precision=None, explain=None, pretokenized=None)
     return parser
 
 
@@ -83,6 +92,7 @@ def main(arguments: list[str]) -> None:
             device=args.device,
             scheduler=workers,
             progress=progress,
+            forget=args.forget,
             **options,
         )
     print(study, end="\n\n")

@@ -30,8 +30,8 @@ FORMAT_VERSIONS = {
     "sweep": 1,
     "repeated-cross-validation": 1,
     "result": 2,
-    "study": 2,
-    "marks": 2,
+    "study": 3,
+    "marks": 3,
     "labels": 1,
 }
 

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp.core.errors import error_at, warn
+from metaphor_allennlp.core.labels.coders import UNSURE
 from metaphor_allennlp.core.storage import check_format, format_stamp
 
 FILE_NAME = "labels.jsonl"
-AGREED = "agreed"  # The coder whose labels settle a disagreement.
-UNSURE = "unsure"
-SOURCE, TARGET, EXPRESSION = CODES = ("source", "target", "expression")
+SOURCE, TARGET, EXPRESSION, TOPIC = CODES = ("source", "target", "expression", "topic")
 
 _FORMAT = "labels"
 
@@ -40,6 +39,7 @@ class Label:
     note: str = ""
     time: str = ""  # ISO 8601, in UTC.
     draw: str = ""
+    from_file: str = ""  # The name of the checked file that it was read from.
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -52,7 +52,7 @@ class Label:
                 **{each.name: given[each.name] for each in fields(cls) if each.name in given}
             )
             texts = [label.file, label.sentence, label.word, label.coder, label.note, label.time]
-            texts += [label.draw, *label.codes.keys(), *label.codes.values()]
+            texts += [label.draw, label.from_file, *label.codes.keys(), *label.codes.values()]
         except (TypeError, AttributeError) as error:
             raise ValueError(
                 "a label needs file, sentence, word_start, word, coder, label"

@@ -44,7 +44,7 @@ def model_corpus_of(materials: Materials) -> tuple[Corpus, units.Units, Recoder]
     documents = [text.document for text in materials.texts]
     groups = [text.group for text in materials.texts]
     found = units.units_of([each.metadata for each in documents], groups, materials.settings.unit)
-    recode = Recoder(documents, materials.codebook, materials.settings)
+    recode = Recoder(documents, materials.named_codebook, materials.settings)
     level = materials.settings.min_salience
     texts = [recode(each, {}) for each in documents]
     return Corpus(texts, groups, found.of_text, min_salience=level), found, recode
@@ -171,7 +171,7 @@ class Study:
             yield from cautions.about_the_groups(corpus, self.units.name)
         groups = [text.group for text in self.materials.texts]
         yield from units.nested_columns([t.metadata for t in corpus.texts], groups, self.units)
-        yield from cautions.about_the_codebook(corpus, self.materials.codebook)
+        yield from cautions.about_the_codebook(corpus, self.materials.named_codebook)
         yield from cautions.about_the_labels(corpus, self.labels, self.decisions, self.sampled)
         yield from cautions.about_the_corrections(self.groups)
 

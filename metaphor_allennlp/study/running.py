@@ -6,16 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from metaphor_allennlp.core.errors import warn
 from metaphor_allennlp.core.workers import Workers
 from metaphor_allennlp.detection.engines import model_files
 from metaphor_allennlp.study.coding import earlier_marks
 from metaphor_allennlp.study.coding.checked_files import read_checked, version_1_samples
 from metaphor_allennlp.study.coding.matching import WordFinder
+from metaphor_allennlp.study.coding.merging import news
 from metaphor_allennlp.study.inputs.gathering import gather
-from metaphor_allennlp.study.inputs.given_paths import stored_materials
+from metaphor_allennlp.study.inputs.given_paths import stored_materials, studies_among, what_stays
 from metaphor_allennlp.study.inputs.marking import Marking, Progress
 from metaphor_allennlp.study.inputs.materials import Materials
-from metaphor_allennlp.study.labels import read_labels
+from metaphor_allennlp.study.labels import Label, read_labels
+from metaphor_allennlp.study.names import counted
 from metaphor_allennlp.study.outputs.folder import claim
 from metaphor_allennlp.study.results import Study, model_corpus_of
 from metaphor_allennlp.study.settings import PathName, Settings, path_names
@@ -28,25 +31,39 @@ def run_study(
     device: str = "cpu",
     scheduler: str | Workers | None = None,
     progress: Progress | None = None,
+    forget: str | Iterable[str] = (),
     **options: Any,
 ) -> Study:
     """Compare the metaphors in groups of texts. The keywords are the options of `allennlp study`.
 
-    `paths` are files, folders, saved marks, named corpora, or the folders of earlier studies.
-    `topics` is a dict of word lists, and `checked` a file or a list of files. With `folder`, the
-    marks are stored there as they are made, so that a stopped run goes on, and the results are
-    saved there. Without it, nothing is written. `progress` is called with the number of characters
-    that are marked and their total, and may raise to stop the run.
+    `paths` are files, folders, saved marks, named corpora, or the folders of earlier studies. Such
+    a study's options hold, unless they are given anew or are named in `forget`. `topics` is a dict
+    of word lists, and `checked` a file or a list of files.
+
+    With `folder`, the marks are stored there as they are made, so that a stopped run goes on, and
+    the results are saved there. Without it, nothing is written. `progress` is called with the
+    number of characters that are marked and their total, and may raise to stop the run.
     """
-    settings = Settings.of(**options)
+    named = Settings.named(**options)
     place = None if folder is None else Path(folder).expanduser()
     workers = scheduler if isinstance(scheduler, Workers) else Workers(scheduler)
     names = path_names(paths)
-    with claim(place, [*names, *model_files.files_of(settings.model)]) if place else nullcontext():
+    inputs = [*names, *model_files.files_of(named.get("model", Settings.model))]
+    with claim(place, inputs) if place else nullcontext():
+        studies = studies_among(names)
+        earlier = next(iter(studies.values()), None)
+        settings = (earlier.settings if earlier else Settings()).changed(named, forget)
         marking = Marking(settings, place, device, workers, progress)
-        materials = _with_checked_labels(gather(names, settings, place, marking))
+        materials = gather(names, studies, settings, named.keys(), place, marking)
+        if place:
+            materials = what_stays(materials, place)
+        log = read_labels(place) if place else []
+        materials = _with_checked_labels(materials, log)
         materials = _with_earlier_marks(materials, [*([place] if place else []), *names])
-    return _finished(materials, place)
+        study = Study(materials, read_labels(place) if place else ())
+        if place:
+            study.save(place)
+        return study
 
 
 def update_study(folder: PathName, save: bool = True) -> Study:
@@ -55,18 +72,23 @@ def update_study(folder: PathName, save: bool = True) -> Study:
     It needs neither the model nor the original files.
     """
     place = Path(folder).expanduser()
-    return _finished(stored_materials(place), place, save)
+    with claim(place) if save else nullcontext():
+        study = Study(stored_materials(place), read_labels(place))
+        if save:
+            study.save(place)
+        return study
 
 
-def _with_checked_labels(materials: Materials) -> Materials:
+def _with_checked_labels(materials: Materials, log: list[Label]) -> Materials:
     if not materials.settings.checked:
         return materials
     paths = [Path(name).expanduser() for name in materials.settings.checked]
+    finder = WordFinder(model_corpus_of(materials)[0])
     with materials.notices.collecting():
-        checked = read_checked(paths, WordFinder(model_corpus_of(materials)[0]))
-    again = set(map(repr, checked))  # An earlier study, given as the input, may have these too.
-    earlier = [label for label in materials.labels if repr(label) not in again]
-    return replace(materials, labels=[*earlier, *checked])
+        added = list(news(read_checked(paths, finder), [*materials.labels, *log], finder))
+        if withdrawn := sum(label.label is None for label in added):
+            warn(f"the checked files withdraw {counted(withdrawn, 'label')}")
+    return replace(materials, labels=[*materials.labels, *added])
 
 
 def _with_earlier_marks(materials: Materials, places: Iterable[PathName]) -> Materials:
@@ -80,11 +102,4 @@ def _with_earlier_marks(materials: Materials, places: Iterable[PathName]) -> Mat
         return materials
     finder = WordFinder(model_corpus_of(materials)[0])
     changed = earlier_marks.changed_marks(samples, finder, materials.settings.seed)
-    return replace(materials, changed_since_version_1=changed)
-
-
-def _finished(materials: Materials, folder: Path | None, save: bool = True) -> Study:
-    study = Study(materials, read_labels(folder) if folder else ())
-    if folder and save:
-        study.save(folder)
-    return study
+    return replace(materials, changed_since_version_1=changed or materials.changed_since_version_1)

@@ -1,7 +1,7 @@
 """The options of a study."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -56,9 +56,9 @@ class Settings:
     precision: str = "auto"
     encoder: str | None = None
 
-    @classmethod
-    def of(cls, **options: Any) -> "Settings":
-        """From keywords as a Python program gives them, with paths and lists in any usual form."""
+    @staticmethod
+    def named(**options: Any) -> dict[str, Any]:
+        """Tidy the keywords that a program gives, with paths and lists in any usual form."""
         given: dict[str, Any] = {
             k: str(v) if isinstance(v, Path) else v for k, v in options.items() if v is not None
         }
@@ -66,9 +66,20 @@ class Settings:
             given["pos"] = sorted(parse_tags(given["pos"]))
         given["checked"] = list(expanded(path_names(given.get("checked", ()))))
         for name in ("topic", "source"):
-            both = (given.pop(name, ()), given.get(f"{name}s", ()))
-            given[f"{name}s"] = _named_lists(name, both[0]) | _named_lists(name, both[1])
-        settings = cls(**given)
+            one, many = (given.pop(key, ()) for key in (name, f"{name}s"))
+            if lists := _named_lists(name, one) | _named_lists(name, many):
+                given[f"{name}s"] = lists
+        return given
+
+    def changed(self, named: Mapping[str, Any], forget: str | Iterable[str] = ()) -> "Settings":
+        """Apply the options that were named, and set those in `forget` back to their defaults."""
+        defaults, dropped = Settings().to_dict(), {}
+        for typed in split_list(forget if isinstance(forget, str) else ",".join(forget)):
+            name = typed.strip("-").lower().replace("-", "_")
+            if (name := name if name in defaults else f"{name}s") not in defaults:
+                raise MetaphorError(f"--forget: a study has no option {typed}")
+            dropped[name] = defaults[name]
+        settings = replace(self, **dropped | dict(named))
         check_threshold(settings.threshold)
         check_levels(novelty=settings.min_novelty, salience=settings.min_salience)
         if settings.source_level not in SOURCE_LEVELS:

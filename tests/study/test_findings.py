@@ -44,11 +44,7 @@ def test_mappings_by_hand(posts):
     ]
     found = posts([{"text": text} for text in (*texts, "The economy attacks in law.")])
     rows = by(found.mappings, "mapping")
-    assert list(rows) == [
-        "THE ECONOMY IS A JOURNEY",
-        "THE ECONOMY IS WAR",
-        "MONEY IS WAR",
-    ]
+    assert list(rows) == ["THE ECONOMY IS A JOURNEY", "MONEY IS WAR", "THE ECONOMY IS WAR"]
     first = found.mappings[0]
     assert (first["target"], first["source"]) == ("economy and business", "journey")
     assert (first["metaphors"], first["rate"], first["texts_with"]) == (2, 105.263, 2)
@@ -66,9 +62,7 @@ def test_a_topic_of_ones_own(allennlp, study):
     assert int(sailed["metaphors"]) == text.count("bank sailed") + text.count("budget sailed")
     assert "How CASH is spoken of:" in output
     assert "any of the words of SEA" in study(*BY_FOLDER, "--topic", "SEA=ocean")
-    assert (
-        "needs a name and its words" in allennlp("study", "speeches", "-s", "x", "--topic", "A")[2]
-    )
+    assert "needs a name and a list" in allennlp("study", "speeches", "-s", "x", "--topic", "A")[2]
 
 
 def test_a_codebook_as_a_table_or_a_workbook(posts):
@@ -180,7 +174,7 @@ def test_a_trend_its_figures_and_its_methods(allennlp, monkeypatch, empty_cache)
         rows.append({"date": f"{1950 + n}-01-01", "side": ["$a$", "<b>"][n % 2], "text": text})
     write_csv("posts.csv", [*rows, rows[0] | {"date": ""}])
     found = run_study("posts.csv", text_column="text", time="Date", group_by="side", folder="out")
-    war, journey = (by(found.trends, "item")[k] for k in ("MONEY IS WAR", "EDUCATION IS JOURNEY"))
+    war, journey = (by(found.trends, "item")[k] for k in ("MONEY IS WAR", "EDUCATION IS A JOURNEY"))
     assert war["significant"] and war["ratio_low"] < 4 < war["ratio_high"] < 8
     assert not journey["significant"] and journey["ratio_low"] < 1 < journey["ratio_high"]
     assert "Rising:\n  MONEY IS WAR" in repr(found) and "1 text with no Date" in found.warnings[0]

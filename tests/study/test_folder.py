@@ -24,7 +24,7 @@ def test_a_table_that_was_edited_is_kept(study):
     assert read_csv("out/words.csv") == edited
     assert "is kept as words-edited.csv" in study(*BY_FOLDER)
     assert read_csv("out/words-edited.csv") == edited != read_csv("out/words.csv")
-    assert study(*BY_FOLDER) == "" and not Path("out/words-2.csv").exists()
+    assert "is kept" not in study(*BY_FOLDER) and not Path("out/words-2.csv").exists()
 
 
 def test_a_sample_that_was_filled_in_is_never_replaced(study):

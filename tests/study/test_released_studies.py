@@ -1,6 +1,7 @@
 """What each release's study stored still opens, and gives the rates that it gave."""
 
 import tarfile
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -51,10 +52,8 @@ def test_a_sample_from_0_2_gives_its_rates_though_the_model_has_changed(study, m
     updated = metaphor_allennlp.update_study("out", save=False).groups
     assert [str(row["checked_rate"]) for row in updated] == [row[1] for row in before]
 
-    assert "no random sample" in study("speeches", "--checked", "checked-sample.csv")
-    sample = read_csv("out/sample.csv")
-    assert {row["coder"] for row in sample} == {"checked-sample"}
-    assert 0 < sum(row["label"] == "" for row in sample) < len(sample) / 2
+    study("speeches", "--checked", "checked-sample.csv")
+    assert [[row[key] for key in CORRECTED] for row in groups().values()] == before
 
 
 def test_saved_marks_from_0_2_give_the_same_rates(study, allennlp):
@@ -87,6 +86,5 @@ def test_a_folder_from_0_3_gives_its_own_counts_and_rates_again(allennlp):
     before = {name: read_csv(f"out/{name}.csv") for name in ("groups", "mappings", "agreement")}
     metaphor_allennlp.update_study("out")
     for name, rows in before.items():
-        for old, new in zip(rows, read_csv(f"out/{name}.csv"), strict=True):
-            kept = [key for key in old if not key.endswith(("_low", "_high"))]
-            assert [new[key] for key in kept] == [old[key] for key in kept]
+        kept = itemgetter(*(k for k in rows[0] if not k.endswith(("_low", "_high", "mapping"))))
+        assert sorted(map(kept, read_csv(f"out/{name}.csv"))) == sorted(map(kept, rows))

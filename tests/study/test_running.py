@@ -107,7 +107,7 @@ def test_it_says_what_a_model_or_a_language_lacks(study, monkeypatch):
     rates = {tuple(row.values())[:4]: row["words"] for row in read_csv("out/rates.csv")}
     assert rates["doves", "all", "domain_family", "journey"] == "516"
     fake_marks.install(monkeypatch, bare=True)
-    assert "gave no parts of speech" in study(*BY_FOLDER, "--model", "small")
+    assert "gave no parts of speech" in study(*BY_FOLDER, "--model", "mini")
     assert {row["kind"] for row in read_csv("out/keyness.csv")} == {"lemma"}
 
 

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from metaphor_allennlp.core.errors import MetaphorError, error_at, warn
-from metaphor_allennlp.core.labels.cells import parse_label, parse_number
+from metaphor_allennlp.core.labels.cells import is_index, parse_number
+from metaphor_allennlp.core.labels.coders import another_label, answer_of, coder_key
 from metaphor_allennlp.core.labels.domains import GENERAL_FAMILY
 from metaphor_allennlp.core.marks.columns import COLUMNS
 from metaphor_allennlp.core.storage import file_checksum, read_json
@@ -19,17 +20,16 @@ from metaphor_allennlp.study.coding import sampling
 from metaphor_allennlp.study.coding.codebook import CODE_NAMES, RESERVED, code_of
 from metaphor_allennlp.study.coding.matching import NoSuchWordError, WordFinder
 from metaphor_allennlp.study.coding.recoding import COLUMN_OF_CODE
-from metaphor_allennlp.study.labels import AGREED, EXPRESSION, UNSURE, Label
+from metaphor_allennlp.study.labels import CODES, EXPRESSION, TOPIC, Label
 from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.study.user_tables import read_rows
 
-WITHDRAWN = "withdrawn"
 VERSION_1_FILES = "version-1"  # The folder to which a study of that version's results are moved.
 
 _NEEDED = ("file", "start", "end", "label")
 _NO_DRAW = "unnamed"  # A table with no such column may still hold the sample.
-_UNSURE = (UNSURE, "?", "not sure", "unclear", "widlii")
-_NOT_CODES = {*RESERVED, *COLUMNS, "", "notes", "comment", "comments"} - CODE_NAMES.keys()
+_FEWEST_ROWS = 10  # With fewer, a column whose cells all differ may still be a category.
+_NOT_CODES = {*RESERVED, *COLUMNS, "", "notes", "comment", "comments"} - {*CODE_NAMES, TOPIC}
 
 
 def read_checked(paths: Sequence[Path], finder: WordFinder) -> list[Label]:
@@ -52,24 +52,41 @@ class _CheckedFile:
         # Such a table came with the model's labels, and nothing shows which of them were read.
         self._is_prefilled = "score" in columns and not self._is_by_expression
         self._has_models_codes = self._is_prefilled or self._is_by_expression
+        own = {name for _, row in self._rows for name in _codes(row)} - set(CODES)
+        cells = {name: [_cell(row, name) for _, row in self._rows] for name in sorted(own)}
+        self._counters = {name for name, column in cells.items() if _only_counts_rows(column)}
+        # A category checks a row by itself only among marks, and if it tells some rows from others.
+        varied = {name for name, column in cells.items() if len(set(column)) > 1}
+        self._checking = {*CODES, *(varied if self._has_models_codes else ())}
 
     def labels(self) -> list[Label]:
-        files = {_cell(row, "file") for _, row in self._rows}
-        if not any(self._finder.texts_named(f) or self._finder.parts_named(f) for f in files):
+        finder, files = self._finder, {_cell(row, "file") for _, row in self._rows}
+        is_named = any(finder.texts_named(file) or finder.parts_named(file) for file in files)
+        if not (is_named or any(finder.texts_with(_cell(r, "sentence")) for _, r in self._rows)):
             line, row = self._rows[0]
             raise error_at(self._path, line, f"{row.get('file')!r} is not a text of this study")
+        if self._counters:
+            names = listed(sorted(self._counters))
+            warn(f"{self._path}: the column {names} differs in every row, so it is no category")
         found: list[Label] = []
-        earlier: dict[tuple[str, int], tuple[int, Label]] = {}
+        blanks: list[Label] = []
+        earlier: dict[tuple[str, int, str], tuple[int, Label]] = {}
         agrees_with_model = True
         for line, row in self._rows:
             try:
                 for word, label in self._labels_in(row):
+                    answer = _cell(row, "label")
+                    if label.label is None and (not answer or answer_of(answer) is not None):
+                        blanks.append(label)
+                        continue
                     found.append(label)
                     if word is not None:
                         agrees_with_model &= label.label == self._finder.corpus.marked[word]
-                        first_line, first = earlier.setdefault((label.coder, word), (line, label))
-                        if (first.time, first.label != label.label) == (label.time, True):
-                            raise ValueError(f"line {first_line} gives this word another label")
+                        first_line, first = earlier.setdefault(
+                            (coder_key(label.coder), word, label.time), (line, label)
+                        )
+                        if first.label != label.label:
+                            raise ValueError(another_label(first_line))
             except ValueError as error:
                 raise error_at(self._path, line, str(error)) from error
         if self._is_version_1_sample(found) and (agrees_with_model or _is_as_written(self._path)):
@@ -83,19 +100,24 @@ class _CheckedFile:
             )
         elif not found:
             warn(f"{self._path}: no label has been filled in, so it corrects nothing")
-        return found
+        answered = {_place_of(label) for label in found}
+        return [*found, *(label for label in blanks if _place_of(label) not in answered)]
 
     def _is_version_1_sample(self, labels: list[Label]) -> bool:
         is_sample = "in_context" in self._columns and bool(labels)
         return is_sample and all(each.draw.startswith(sampling.VERSION_1) for each in labels)
 
     def _labels_in(self, row: Mapping[str, Any]) -> Iterator[tuple[int | None, Label]]:
-        """The row's label, if it has one, with its word, if that can be found."""
-        answer, codes = _cell(row, "label"), _codes(row)
+        """Yield the row's labels, each with its word if that can be found.
+
+        A row that is left as it came has a label of None, which withdraws any that it once had.
+        """
+        answer = _cell(row, "label")
+        codes = {name: code for name, code in _codes(row).items() if name not in self._counters}
         note = " ".join(
             filter(None, (_cell(row, k) for k in ("note", "notes", "comment", "comments")))
         )
-        if not (answer or codes):
+        if not (answer or _cell(row, "file")):
             return
         texts = self._finder.texts_named(file := _cell(row, "file"))
         if len(texts) > 1 and not self._finder.parts_named(file):
@@ -106,8 +128,9 @@ class _CheckedFile:
             file=file,
             sentence=str(row.get("sentence") or ""),
             word=_cell(row, "word"),
-            coder=AGREED if coder.casefold() == AGREED else coder,
-            label=_answer(answer) if answer else 1,  # To code a word is to call it a metaphor.
+            coder=coder,
+            label=answer_of(answer) if answer else 1,  # To code a word is to call it a metaphor.
+            from_file=self._path.name,
             codes=codes,
             note=note,
             time=_cell(row, "time"),
@@ -117,15 +140,23 @@ class _CheckedFile:
         try:
             word = self._finder.find(label)
         except NoSuchWordError:
-            if not self._is_prefilled and (answer or not self._has_models_codes):
+            is_coded = not (self._has_models_codes or self._checking.isdisjoint(codes))
+            if not self._is_prefilled and (answer or is_coded):
                 yield None, label
             return
         if self._has_models_codes:
             label = replace(label, codes=self._changed(codes, word))
-            is_changed = label.codes or label.label != self._finder.corpus.marked[word]
-            is_signed = _cell(row, "coder") if self._is_prefilled else answer
-            if not (is_changed or is_signed):
+        if (topic := label.codes.get(TOPIC)) and topic.casefold() not in label.sentence.casefold():
+            raise ValueError(f"the topic {topic!r} is not a word of its sentence")
+        is_checked = bool(answer)
+        if self._is_prefilled:
+            is_checked = (
+                bool(_cell(row, "coder")) or label.label != self._finder.corpus.marked[word]
+            )
+        if not is_checked and self._checking.isdisjoint(label.codes):
+            if _cell(row, "checked") not in ("", "0"):  # The table was written after that label.
                 return
+            label = replace(label, label=None, codes={})
         extent = {name: code for name, code in label.codes.items() if name == EXPRESSION}
         for each in self._expression_of(word) if self._is_by_expression else [word]:
             own = label.codes if each == word or self._takes_codes(each) else extent
@@ -184,10 +215,14 @@ def _codes(row: Mapping[str, Any]) -> dict[str, str]:
     }
 
 
-def _answer(cell: str) -> int | str | None:
-    if cell.casefold() == WITHDRAWN:
-        return None
-    return UNSURE if cell.casefold() in _UNSURE else parse_label(cell)
+def _only_counts_rows(column: list[str]) -> bool:
+    """Tell whether a column differs in every row, as row numbers and random numbers do."""
+    is_long = len(column) >= _FEWEST_ROWS or (len(column) > 2 and all(map(is_index, column)))
+    return is_long and all(column) and len(set(column)) == len(column)
+
+
+def _place_of(label: Label) -> tuple[Any, ...]:
+    return coder_key(label.coder), label.file, label.start
 
 
 def _number(row: Mapping[str, Any], name: str) -> int | None:

@@ -25,7 +25,7 @@ RESERVED = frozenset(
         *("file", "start", "end", "word", "label", "score", "sentence", "word_start", "occurrence"),
         *("in_context", "group", "draw", "coder", "time", "note", "checked", "marked_words"),
         *("mapping", "total", "language", "scheme", "model", "model_checksum", "sentence_number"),
-        *("is_metaphor", "reason", "variable", "answers"),
+        *("is_metaphor", "reason", "variable", "answers", "from_file"),
     )
 )
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from metaphor_allennlp.study.labels import AGREED, UNSURE, Label
+from metaphor_allennlp.core.labels.coders import AGREED, UNSURE, verdict
+from metaphor_allennlp.study.labels import Label
 
 
 class Decision(NamedTuple):
@@ -23,7 +24,7 @@ def decision_of(labels: Mapping[str, Label]) -> Decision:
     agreed = labels.get(AGREED)
     voters = [agreed] if agreed else list(labels.values())
     votes = [0.5 if each.label == UNSURE else float(each.label or 0) for each in voters]
-    label = _unanimous(each.label for each in voters if each.label != UNSURE)
+    label = verdict({coder: each.label for coder, each in labels.items()})
     names = dict.fromkeys(name for each in labels.values() for name in each.codes)
     codes = {
         name: _unanimous(each.codes[name] for each in labels.values() if name in each.codes)

@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
+from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 
+from metaphor_allennlp.core.labels.coders import AGREED, coder_key
 from metaphor_allennlp.core.marks.word_table import on_one_line, places_in_sentences
 from metaphor_allennlp.detection.language_choice import file_of
 from metaphor_allennlp.study.corpus import Corpus
@@ -72,19 +74,53 @@ class WordFinder:
         }
 
     def find(self, label: Label) -> int:
-        """Raises NoSuchWordError if the label's text is gone, or its sentence has changed."""
+        """Find a label's word by its sentence, or raise NoSuchWordError.
+
+        The text that it names is tried first. If that file is gone, or is a table whose rows may
+        have new numbers, any one text with that sentence will do.
+        """
         named = self.texts_named(label.file)
         texts = named if len(named) == 1 else self.parts_named(label.file)
-        if not texts:
-            several = "several texts have that name"
-            raise NoSuchWordError(several if named else "its text is not in this study")
-        for text in texts:
-            row = self._by_sentence(text, label)
-            if row is None and len(named) == 1:
-                row = self._by_offset(text, label)
-            if row is not None and self.corpus.texts[text].is_word[row]:
-                return self.corpus.word_at(text, row)
-        raise NoSuchWordError("its sentence has changed")
+        found = self._words_in(texts, label)[:1]
+        if not found and len(named) == 1 and (row := self._by_offset(named[0], label)) is not None:
+            found = self._words_at({named[0]: row})
+        if not found and (not texts or file_of(label.file) != label.file):
+            found = self._words_in(self.texts_with(label.sentence), label)
+        if len(found) > 1:
+            base = PurePosixPath(file_of(label.file.replace("\\", "/"))).name
+            names = (self.corpus.texts[self.corpus.locate(word)[0]].name for word in found)
+            found = [
+                w for w, name in zip(found, names, strict=True) if file_of(name).endswith(base)
+            ]
+            if len(found) != 1:
+                raise NoSuchWordError("its text has moved, and several texts have its sentence")
+        if not found:
+            raise NoSuchWordError(
+                "its sentence has changed" if texts else "its text is not in this study"
+            )
+        return found[0]
+
+    def texts_with(self, sentence: str) -> list[int]:
+        return self._having.get(sentence) or self._having.get(sentence.removeprefix("'"), [])
+
+    @cached_property
+    def _having(self) -> dict[str, list[int]]:
+        """List the texts that have each sentence."""
+        found = defaultdict(list)
+        for text in range(len(self.corpus.texts)):
+            for sentence in self._sentences(text):
+                found[sentence].append(text)
+        return found
+
+    def _words_in(self, texts: list[int], label: Label) -> list[int]:
+        return self._words_at({text: self._by_sentence(text, label) for text in texts})
+
+    def _words_at(self, rows: dict[int, int | None]) -> list[int]:
+        return [
+            self.corpus.word_at(text, row)
+            for text, row in rows.items()
+            if row is not None and self.corpus.texts[text].is_word[row]
+        ]
 
     def _by_sentence(self, text: int, label: Label) -> int | None:
         document, sentences = self.corpus.texts[text], self._sentences(text)
@@ -120,10 +156,12 @@ class WordFinder:
         return not (cell and is_safe) or cell.lower() == word
 
     def match(self, labels: Iterable[Label]) -> Labels:
-        """A coder's later label replaces the earlier. One with no time is earlier than any."""
+        """Give each word its coders' latest labels. One with no time is earlier than any."""
         by_word: dict[int, dict[str, Label]] = defaultdict(dict)
         unmatched: dict[tuple, tuple[Label, str]] = {}
+        spellings = {AGREED: AGREED}
         for label in sorted(labels, key=lambda each: each.time):
+            label = replace(label, coder=spellings.setdefault(coder_key(label.coder), label.coder))
             try:
                 word = self.find(label)
             except NoSuchWordError as error:

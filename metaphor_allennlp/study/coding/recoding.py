@@ -18,7 +18,7 @@ from metaphor_allennlp.core.text.normalising import lookup_key
 from metaphor_allennlp.study.coding.codebook import Codebook, plain_name
 from metaphor_allennlp.study.coding.decisions import Decision
 from metaphor_allennlp.study.corpus import lemmas_of, topic_lemmas_of
-from metaphor_allennlp.study.labels import EXPRESSION, SOURCE, TARGET
+from metaphor_allennlp.study.labels import EXPRESSION, SOURCE, TARGET, TOPIC
 from metaphor_allennlp.study.settings import Settings
 
 COLUMN_OF_CODE = {SOURCE: "domain_family", TARGET: "target_domain"}
@@ -70,7 +70,8 @@ class Recoder:
             added = np.flatnonzero(marks & ~text.is_metaphor)
             text = self._with_codes(with_marks(text, marks), _from_lexicon(text, added))
         text = self._renamed(text)
-        codes = self._from_codebook(text)
+        topics = {row: {TOPIC: d.codes[TOPIC]} for row, d in decisions.items() if TOPIC in d.codes}
+        codes = self._from_codebook(self._with_codes(text, topics) if topics else text)
         for row, decision in decisions.items():
             if text.is_metaphor[row]:
                 codes[row] = codes.get(row, {}) | decision.codes
@@ -128,6 +129,12 @@ class Recoder:
             for name, code in own.items():
                 if name == EXPRESSION:
                     spans = _with_span(spans, _expression_rows(text, row, code))
+                    continue
+                if name == TOPIC:
+                    topics = changed.setdefault(
+                        TOPIC, list(text.values.get(TOPIC) or [None] * len(families))
+                    )
+                    topics[row] = _index_near(text, row, code)
                     continue
                 value = self._spellings.setdefault((name, code.casefold()), code) or None
                 if name == SOURCE and value != families[row] and "domain" not in own:
@@ -192,6 +199,14 @@ def _expression_rows(text: MarkedDocument, row: int, words: str) -> list[int]:
         if place <= own < place + len(wanted) and sentences[0][place:].lower().startswith(wanted):
             return [first, int(rows[0] + np.searchsorted(places, place + len(wanted)))]
     return [row, row + 1]
+
+
+def _index_near(text: MarkedDocument, row: int, phrase: str) -> int | None:
+    """Find the index, in a row's sentence, of the nearest occurrence of a phrase's last word."""
+    first, end = text.sentence_rows[text.sentence_of_row[row] :][:2].tolist()
+    words, wanted = text.words(slice(first, end)), phrase.casefold().split()[-1:]
+    places = [place for place, word in enumerate(words) if word.casefold() in wanted]
+    return min(places, key=lambda place: abs(first + place - row), default=None)
 
 
 def _with_span(spans: list[list[int]], new: list[int]) -> list[list[int]]:

@@ -1,6 +1,6 @@
 """Reads a study's inputs, groups them and marks them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ from metaphor_allennlp.core.text.documents import Document
 from metaphor_allennlp.detection.language_choice import UnknownLanguageWarning
 from metaphor_allennlp.study.coding.codebook import Codebook, read_codebook
 from metaphor_allennlp.study.inputs import metadata, study_file, times, units
-from metaphor_allennlp.study.inputs.given_paths import Sources, sources_of
+from metaphor_allennlp.study.inputs.given_paths import Sources, sources_of, studies_among
 from metaphor_allennlp.study.inputs.grouping import groups_of
 from metaphor_allennlp.study.inputs.marking import Marking, read_whole
 from metaphor_allennlp.study.inputs.materials import Materials, Text
@@ -20,13 +20,26 @@ from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.study.notices import Notices
 from metaphor_allennlp.study.settings import Settings
 
+_FILES = ("codebook", "metadata", "reference", "lexicon")
+
 Described = TypeVar("Described", Document, MarkedDocument)
 
 
 def gather(
-    paths: Sequence[str], settings: Settings, folder: Path | None, marking: Marking
+    paths: Sequence[str],
+    studies: dict[str, Materials],
+    settings: Settings,
+    named: Collection[str],
+    folder: Path | None,
+    marking: Marking,
 ) -> Materials:
-    """Whatever can be found wrong without the model is found before the marking, which is slow."""
+    """Read and mark everything. What can be found wrong without the model is found first.
+
+    A codebook, metadata or reference that is not among the `named` options comes from the first of
+    the earlier `studies`, so its file is not read again.
+    """
+    earlier = next(iter(studies.values()), None)
+    kept = {key for key in _FILES if earlier and key not in named and getattr(settings, key)}
     notices = Notices()
 
     def is_own_folder(warning: Warning) -> bool:
@@ -39,78 +52,89 @@ def gather(
         )
 
     with notices.collecting(ignore=is_own_folder):
-        for path in settings.tables:
-            path.stat()
-        book = (
-            read_codebook(Path(settings.codebook).expanduser()) if settings.codebook else Codebook()
-        )
-        book = book.with_names(settings.topics, settings.sources)
-        sources = sources_of(paths, settings, folder)
-        files = _described(sources.files, settings)
+        tables = (getattr(settings, key) for key in _FILES if key not in {*kept, "reference"})
+        for name in filter(None, (*tables, *settings.checked)):
+            Path(name).expanduser().stat()
+        book = Codebook()
+        if earlier and "codebook" in kept:
+            book = earlier.codebook
+        elif settings.codebook:
+            book = read_codebook(Path(settings.codebook).expanduser())
+        book.with_names(settings.topics, settings.sources)  # It checks them.
+        sources = sources_of(paths, studies, settings, named, folder)
+        files = _described(sources, settings)
+        if earlier:
+            files |= {key: earlier.files[key] for key in kept if key in earlier.files}
         sources.documents = read_whole(sources.documents)
-        group_of = _grouped(sources, settings, notices, files)
-        reference = _reference(settings, folder)
+        table = None if "metadata" in kept else settings.metadata
+        group_of = _grouped(sources, settings, table, notices, files)
+        if earlier and "reference" in kept:
+            reference = Sources(marked=earlier.reference)
+        else:
+            reference = _reference(settings, named, folder)
     # The study says this for each group, and also when the marks are those of an earlier run.
     with notices.collecting(ignore=lambda warning: isinstance(warning, UnknownLanguageWarning)):
         marked = [*sources.marked, *marking(sources.documents, group_of)]
-        texts = [replace(t, group=group_of[t.document.name]) for t in _with_words(marked, notices)]
+        every = [replace(t, group=group_of[t.document.name]) for t in _with_words(marked, notices)]
         against = [*reference.marked, *marking(reference.documents, {})]
+    texts, ungrouped = ([t for t in every if bool(t.group) == has] for has in (True, False))
     if not texts:
         raise MetaphorError("there is nothing to study: no text with any words could be read")
     against = [text for text in against if text.document.is_word.any()]
     _refuse_unlike_selections([*texts, *against])
-    return Materials(settings, texts, against, book, sources.labels, notices, files)
+    found = Materials(settings, texts, against, book, sources.labels, notices, files)
+    return replace(found, ungrouped=ungrouped)
 
 
-def _described(names: Sequence[str], settings: Settings) -> dict[str, Any]:
+def _described(sources: Sources, settings: Settings) -> dict[str, Any]:
     def described(name: str) -> dict[str, Any]:
         return {"file": name, "sha256": file_checksum(name)}
 
     tables = {key: getattr(settings, key) for key in ("metadata", "codebook", "lexicon")}
     return {
-        "inputs": list(map(described, names)),
+        "inputs": [*sources.inputs, *map(described, sources.files)],
         **{key: described(name) for key, name in tables.items() if name},
         "checked": list(map(described, settings.checked)),
     }
 
 
 def _grouped(
-    sources: Sources, settings: Settings, notices: Notices, files: dict[str, Any]
+    sources: Sources, settings: Settings, table: str | None, notices: Notices, files: dict[str, Any]
 ) -> dict[str, str]:
-    """Give the sources their metadata, and drop those with no group. Returns each one's group."""
+    """Join the `table` of metadata to the sources, and give each one's group, which may be ""."""
     every: list[Any] = [*sources.documents, *(text.document for text in sources.marked)]
     if not every:
         return {}
     names, rows = [each.name for each in every], [each.metadata for each in every]
-    if settings.metadata:
+    if table:
         wanted = [settings.group_by, settings.unit, settings.time]
-        joined = metadata.join(Path(settings.metadata).expanduser(), names, *filter(None, wanted))
+        joined = metadata.join(Path(table).expanduser(), names, *filter(None, wanted))
         rows = [{**own, **cells} for own, cells in zip(rows, joined.cells, strict=True)]
         files["metadata"] |= joined.about
     groups = groups_of(names, rows, settings.group_by)
     units.column_of(rows, settings.unit)
     if settings.time:
         times.times_of(names, rows, settings.time)
-    group_of = {name: group for name, group in zip(names, groups, strict=True) if group}
-    ungrouped = [name for name in names if name not in group_of]
+    group_of = dict(zip(names, groups, strict=True))
+    ungrouped = [name for name in names if not group_of[name]]
     notices.leave_out("no_group", f"has no {settings.group_by}", ungrouped)
     row_of = dict(zip(names, rows, strict=True))
 
     def described(document: Described) -> Described:
         return replace(document, metadata=row_of[document.name])
 
-    sources.documents = [described(each) for each in sources.documents if each.name in group_of]
-    kept = [text for text in sources.marked if text.document.name in group_of]
-    sources.marked = [replace(text, document=described(text.document)) for text in kept]
+    sources.documents = list(map(described, sources.documents))
+    sources.marked = [replace(text, document=described(text.document)) for text in sources.marked]
     return group_of
 
 
-def _reference(settings: Settings, folder: Path | None) -> Sources:
+def _reference(settings: Settings, named: Collection[str], folder: Path | None) -> Sources:
     if not settings.reference:
         return Sources()
     is_table = Path(settings.reference).suffix != ""
     options = settings if is_table else replace(settings, text_column=None)
-    sources = sources_of([settings.reference], options, folder)
+    paths = [settings.reference]
+    sources = sources_of(paths, studies_among(paths), options, named, folder)
     sources.documents = read_whole(sources.documents)
     return sources
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -24,33 +24,62 @@ _NEED_THE_MODEL = ("language", "scheme", "pos", "lexicon")
 
 @dataclass
 class Sources:
-    """`files` are those that are read, and `labels` come with an earlier study."""
+    """`files` are those that are read. An earlier study brings its `labels` and its `inputs`."""
 
     documents: list[Document] = field(default_factory=list)
     marked: list[Text] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    inputs: list[dict[str, Any]] = field(default_factory=list)
 
 
-def sources_of(paths: Sequence[str], settings: Settings, folder: Path | None) -> Sources:
+def studies_among(paths: Sequence[str]) -> dict[str, Materials]:
+    """Open those of the paths that are earlier studies."""
+    folders = {n: Path(n).expanduser() for n in expanded(paths) if not named_corpora.is_named(n)}
+    return {name: stored_materials(path) for name, path in folders.items() if holds_a_study(path)}
+
+
+def what_stays(materials: Materials, folder: Path) -> Materials:
+    """Add what the folder's earlier study hands on, whatever the inputs: its id and its labels."""
+    if not (folder / study_file.FILE_NAME).is_file():
+        return materials
+    with study_file.opened(folder, writing=False) as opened:
+        earlier = opened.listing()
+    unlogged = map(Label.from_dict, earlier.get("labels", ()))  # Version 2 kept checked ones here.
+    keys = [[text.key, text.group] for text in materials.texts]
+    is_same = keys == [[text["key"], text["group"]] for text in earlier.get("texts", ())]
+    return replace(
+        materials,
+        id=earlier.get("id") or materials.id,
+        labels=[*unlogged, *materials.labels],
+        changed_since_version_1=earlier.get("changed_since_version_1", []) if is_same else [],
+    )
+
+
+def sources_of(
+    paths: Sequence[str],
+    studies: dict[str, Materials],
+    settings: Settings,
+    named: Collection[str],
+    folder: Path | None,
+) -> Sources:
     found, others = Sources(), []
     for name in expanded(paths):
         path = Path(name).expanduser()
         if named_corpora.is_named(name):
             found.documents += named_corpora.documents_of(name)
-        elif holds_a_study(path):
-            earlier = stored_materials(path)
-            found.marked += earlier.texts
-            is_own = folder is not None and path.resolve() == folder.resolve()
-            found.labels += earlier.labels + ([] if is_own else read_labels(path))
-            found.files.append(str(path / study_file.FILE_NAME))
+        elif earlier := studies.get(name):
+            found.marked += [*earlier.texts, *earlier.ungrouped]
+            if folder is None or path.resolve() != folder.resolve():
+                found.labels += [*earlier.labels, *read_labels(path)]
+            found.inputs += earlier.files.get("inputs", [])
         else:
             others.append(name)
     found.files += (files := _files(others, settings, folder))
     saved = [name for name in files if json_lines.is_saved(Path(name).expanduser())]
     for name in saved:
         found.marked += map(study_file.text_of, json_lines.read_saved(Path(name).expanduser()))
-    found.marked = list(_as_asked(found.marked, settings))
+    found.marked = list(_as_asked(found.marked, settings, named))
     if unmarked := [name for name in files if name not in saved]:
         read = read_documents(
             *unmarked, encoding=settings.encoding, text_column=settings.text_column
@@ -121,9 +150,9 @@ def _within(name: str, folder: Path | None) -> str:
     return path.relative_to(top).as_posix() if path.is_relative_to(top) else name
 
 
-def _as_asked(texts: list[Text], settings: Settings) -> Iterator[Text]:
+def _as_asked(texts: list[Text], settings: Settings, named: Collection[str]) -> Iterator[Text]:
     """Apply --threshold to saved marks. The other options of the model cannot be applied now."""
-    given = [name for name in _NEED_THE_MODEL if getattr(settings, name) is not None]
+    given = [name for name in _NEED_THE_MODEL if name in named]
     for text in texts:
         document, wanted = text.document, settings.threshold
         made_with = {"language": document.language, "scheme": document.scheme, **document.selection}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import uuid4
 
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.study.coding.codebook import Codebook
@@ -21,10 +22,12 @@ class Text:
 
 @dataclass(frozen=True)
 class Materials:
-    """`labels` are those from checked files and earlier studies, and not the folder's own.
+    """What the user gave a study, with the marks of its texts.
 
-    `notices` arose while the inputs were read, and `files` describes those inputs for study.json.
-    `changed_since_version_1` has the words that version 1 of this study marked differently.
+    `labels` have still to be added to the folder's log. `ungrouped` texts have no group under these
+    settings, and are kept for others. `notices` arose while the inputs were read, and `files`
+    describes those inputs. `changed_since_version_1` has the words that version 1 of this study
+    marked differently. `id` keeps its page's labels apart from other studies' in a browser.
     """
 
     settings: Settings
@@ -35,3 +38,10 @@ class Materials:
     notices: Notices = field(default_factory=Notices)
     files: dict[str, Any] = field(default_factory=dict)
     changed_since_version_1: list[int] = field(default_factory=list)
+    ungrouped: list[Text] = field(default_factory=list)
+    id: str = field(default_factory=lambda: uuid4().hex)
+
+    @property
+    def named_codebook(self) -> Codebook:
+        """The codebook, with the targets and sources of `--topic` and `--source`."""
+        return self.codebook.with_names(self.settings.topics, self.settings.sources)

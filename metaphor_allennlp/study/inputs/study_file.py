@@ -14,6 +14,7 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
@@ -33,6 +34,7 @@ FILE_NAME = "marks.sqlite"
 _FORMAT = "marks"
 _ARRAYS = {"sentence_starts": "<i4", "starts": "<i4", "ends": "<i4", "scores": "<f8"}
 _ARRAYS |= {"is_metaphor": "?", "is_word": "?"}
+_LISTS = ("texts", "reference", "ungrouped")
 _MATERIALS = "materials"  # The key of the entry that lists the study's texts.
 _SECONDS_BETWEEN_COMMITS = 2
 
@@ -41,9 +43,8 @@ _SECONDS_BETWEEN_COMMITS = 2
 def opened(folder: Path, writing: bool = True) -> Iterator["Store"]:
     """Whatever was put is kept, even if the block ends with an error."""
     path = folder / FILE_NAME
-    address = f"{path.resolve().as_uri()}?mode={'rwc' if writing or _has_journal(path) else 'ro'}"
     try:
-        with closing(sqlite3.connect(address, timeout=60, uri=True)) as connection:
+        with closing(sqlite3.connect(path, timeout=60)) as connection:
             if writing:
                 connection.execute("PRAGMA secure_delete = ON")
                 connection.execute("CREATE TABLE IF NOT EXISTS entries (key PRIMARY KEY, content)")
@@ -52,10 +53,9 @@ def opened(folder: Path, writing: bool = True) -> Iterator["Store"]:
             finally:
                 connection.commit()
     except sqlite3.Error as error:
-        raise MetaphorError(
-            f"{path}: cannot be used ({error}); if it is damaged, delete it, and the texts will "
-            "be marked again"
-        ) from error
+        is_damaged = type(error) is sqlite3.DatabaseError  # A full disk or a lock is a subclass.
+        advice = "; it is damaged, so move it aside, and run the study from its texts" * is_damaged
+        raise MetaphorError(f"{path}: cannot be used ({error}){advice}") from error
 
 
 def remove_if_empty(folder: Path) -> bool:
@@ -66,11 +66,6 @@ def remove_if_empty(folder: Path) -> bool:
                 return False
         path.unlink()
     return True
-
-
-def _has_journal(path: Path) -> bool:
-    """A run that was killed leaves one, which only a connection that may write can undo."""
-    return path.with_name(f"{path.name}-journal").exists()
 
 
 class Store:
@@ -90,10 +85,10 @@ class Store:
             self._committed = time.monotonic()
 
     def save(self, materials: Materials) -> None:
-        """Keep these materials, and delete every other text. It is all one transaction."""
+        """Keep these materials but for their labels, and delete other texts, all or nothing."""
         self._connection.commit()
         self._connection.execute("BEGIN IMMEDIATE")
-        texts = {text.key: text.document for text in (*materials.texts, *materials.reference)}
+        texts = {text.key: text.document for name in _LISTS for text in getattr(materials, name)}
         present = {key for (key,) in self._connection.execute("SELECT key FROM entries")}
         with self._connection:
             for key in texts.keys() - present:
@@ -115,7 +110,13 @@ class Store:
             Notices(**found["notices"]),
             found["files"],
             found.get("changed_since_version_1", []),
+            list(map(self._text, found.get("ungrouped", []))),
+            found.get("id") or uuid4().hex,
         )
+
+    def listing(self) -> dict[str, Any]:
+        """Read what is stored of the materials, without their marks."""
+        return self._read(_MATERIALS) or {}
 
     def _text(self, listed: dict[str, Any]) -> Text:
         if (document := self.get(listed["key"], listed["name"], listed["metadata"])) is None:
@@ -150,10 +151,8 @@ def _listing(materials: Materials) -> dict[str, Any]:
         about = {"name": text.document.name, "metadata": dict(text.document.metadata)}
         return {"key": text.key, "group": text.group, **about}
 
-    return asdict(replace(materials, texts=[], reference=[])) | {
-        "texts": list(map(listed, materials.texts)),
-        "reference": list(map(listed, materials.reference)),
-    }
+    bare = replace(materials, texts=[], reference=[], ungrouped=[], labels=[])
+    return asdict(bare) | {name: list(map(listed, getattr(materials, name))) for name in _LISTS}
 
 
 def _entry(document: MarkedDocument) -> dict[str, Any]:

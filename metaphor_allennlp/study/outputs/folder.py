@@ -45,7 +45,7 @@ TABLES = (
     *("clusters", "chains", "agreement", "disagreements", "unmatched_labels", "words", "sample"),
 )
 
-_STAGING = ".writing"
+_STAGING, _LOCK = ".writing", ".lock"
 _OF_VERSION_1 = (PAGE, "groups.csv", "rates.csv", "texts.csv", "keyness.csv", "words.csv", RECORD)
 
 
@@ -55,7 +55,13 @@ def _file_of(table: str) -> str:
 
 @contextmanager
 def claim(folder: Path, inputs: Iterable[str | Path] = ()) -> Iterator[None]:
-    """Make the folder, or check that a study may be written there. A failure leaves no new one."""
+    """Make the folder, or check that a study may be written there, and hold its lock.
+
+    The command, Python and the page all change a study within this, from reading it to saving it,
+    so none can undo what another has written. A failure leaves no new folder.
+    """
+    import filelock
+
     if folder.exists() and not folder.is_dir():
         raise MetaphorError(f"{folder}: is a file, and -s needs a folder")
     names = [PAGE, METHODS, RECORD, *(_file_of(table) for table in TABLES if table != "sample")]
@@ -71,19 +77,24 @@ def claim(folder: Path, inputs: Iterable[str | Path] = ()) -> Iterator[None]:
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        yield
+        with filelock.FileLock(folder.resolve() / _LOCK, is_singleton=True):
+            yield
     except (MetaphorError, OSError):
-        if not is_study and study_file.remove_if_empty(folder) and is_new:
+        if not is_study and study_file.remove_if_empty(folder):
             with suppress(OSError):
-                folder.rmdir()
+                (folder / _LOCK).unlink()
+                if is_new:
+                    folder.rmdir()
         raise
 
 
 def save(study: "Study", folder: Path) -> Path:
-    """Returns the file that holds the sample."""
-    import filelock
-
-    with claim(folder), filelock.FileLock(folder / ".lock"):
+    """Save the labels, then the materials, then the results. Return the sample's file."""
+    with claim(folder):
+        known = set(map(repr, labels.read_labels(folder)))
+        own = {repr(each): each for each in (*study.materials.labels, *study.own_labels)}
+        if new := [label for line, label in own.items() if line not in known]:
+            labels.append_labels(folder, new)
         staging = folder / _STAGING
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir()
@@ -91,10 +102,6 @@ def save(study: "Study", folder: Path) -> Path:
             _write_results(study, staging)
             with study_file.opened(folder) as opened:
                 opened.save(study.materials)
-            known = labels.read_labels(folder) if study.own_labels else []
-            known_lines = {repr(label) for label in known}
-            if brought := [each for each in study.own_labels if repr(each) not in known_lines]:
-                labels.append_labels(folder, brought)
             return _move_in(study, staging, folder)
         finally:
             shutil.rmtree(staging, ignore_errors=True)

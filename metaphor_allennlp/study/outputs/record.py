@@ -36,6 +36,8 @@ def record_of(study: "Study") -> dict[str, Any]:
         "version": __version__,
         "model": models[0] if len(models) == 1 else None,
         "settings": settings_of(study),
+        "given": study.settings.to_dict(),
+        "labels_counted": len(set(map(repr, [*study.materials.labels, *study.own_labels]))),
         **study.materials.files,
         "left_out": {
             **{

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from metaphor_allennlp.core.formats.tables import metadata_column, rounded_word_table
+from metaphor_allennlp.core.labels.coders import AGREED
 from metaphor_allennlp.core.labels.mapping_names import mapping_name
 from metaphor_allennlp.core.marks.columns import profile_names
 from metaphor_allennlp.core.marks.word_table import WordColumns
@@ -13,7 +14,7 @@ from metaphor_allennlp.study.coding.codebook import NONE
 from metaphor_allennlp.study.coding.recoding import COLUMN_OF_CODE
 from metaphor_allennlp.study.coding.sampling import as_version_1_named_it
 from metaphor_allennlp.study.corpus import Corpus
-from metaphor_allennlp.study.labels import AGREED, EXPRESSION, SOURCE, TARGET, Label
+from metaphor_allennlp.study.labels import EXPRESSION, SOURCE, TARGET, Label
 from metaphor_allennlp.study.statistics import agreement
 from metaphor_allennlp.study.statistics.intervals import Row
 

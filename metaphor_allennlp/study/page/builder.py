@@ -7,6 +7,7 @@ from metaphor_allennlp.core.marks.assembling import joined
 from metaphor_allennlp.core.marks.document import DocumentStream, MarkedDocument
 from metaphor_allennlp.study.corpus import USUAL_SALIENCE
 from metaphor_allennlp.study.page.html_file import html_file
+from metaphor_allennlp.study.page.sharing import for_sending
 from metaphor_allennlp.study.page.study_data import study_data
 from metaphor_allennlp.study.page.word_data import page_data
 
@@ -30,4 +31,7 @@ class HtmlWriter(Writer):
 
 
 def write_study_page(output: TextIO, study: "Study") -> None:
-    output.write(html_file("report", study_data(study)))
+    settings = study.settings
+    columns = (settings.group_by, study.units.name, settings.time)
+    files = [*map(str, settings.tables), settings.reference or ""]
+    output.write(html_file("report", for_sending(study_data(study), columns, files)))

@@ -62,6 +62,7 @@ def _finite(data: Any) -> Any:
 
 def _findings(study: "Study") -> dict[str, Any]:
     return {
+        "id": study.materials.id,
         "groupNames": study.corpus.groups,
         "groups": study.groups,
         "unit": study.units.name,
@@ -117,7 +118,7 @@ def _coding(study: "Study") -> dict[str, Any]:
         "categories": study.categories,
         "domains": {
             "source": sorted(set(domains.families().values())),
-            "target": sorted({*target_names(), *study.materials.codebook.own_targets}),
+            "target": sorted({*target_names(), *study.materials.named_codebook.own_targets}),
         },
         "agreement": study.agreement,
         "sample": _sample(study),

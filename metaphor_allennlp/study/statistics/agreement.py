@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
-from metaphor_allennlp.study.labels import AGREED, Label
+from metaphor_allennlp.core.labels.coders import AGREED
+from metaphor_allennlp.study.labels import Label
 from metaphor_allennlp.study.statistics.intervals import Row, rounded
 
 Answers = Mapping[str, Any]  # For one word, by coder.

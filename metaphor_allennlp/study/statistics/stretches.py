@@ -8,7 +8,7 @@ from scipy.special import bdtrc
 from metaphor_allennlp.core.marks.word_table import on_one_line
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.statistics.intervals import Row, rounded
-from metaphor_allennlp.study.statistics.items import SOURCE, Items, commonest, specific_marks
+from metaphor_allennlp.study.statistics.items import SOURCE, Items, commonest
 
 _PLACE = ("file", "group", "start", "end", "words", "metaphors", "checked_metaphors", "lemmas")
 CLUSTER_COLUMNS = (*_PLACE, "rate", "text_rate", "sources", "passage")
@@ -21,7 +21,7 @@ WIDEST_GAP, FEWEST_LEMMAS = 30, 3  # Between two links of a chain, in words; and
 
 def clustered_marks(corpus: Corpus) -> np.ndarray:
     """Flag the marks that a cluster counts: those of content words, but for light ones."""
-    marks = specific_marks(corpus)
+    marks = corpus.mapped
     return marks & corpus.is_content if corpus.has("is_content") else marks
 
 

@@ -15,8 +15,8 @@ def labels(path, *answers):
 def test_a_word_has_the_label_on_which_its_coders_agree(tmp_path):
     same = ["Our,a,0", "Our,b,no", "Our,c,unsure", "Our,agreed,withdrawn"]
     settled = ["sank,agreed,1", "sank,a,0"]
-    unsettled = ["hopes,a,1", "hopes,b,0", "very,a,1", "very,a,withdrawn", "fast,a,unsure"]
-    with pytest.warns(MetaphorWarning, match=r"left out 3 of its words.*line 8, 11, 12"):
+    unsettled = ["hopes,a,1", "hopes,b,0", "very,a,1", "very,agreed,?", "fast,a,unsure"]
+    with pytest.warns(MetaphorWarning, match=r"left out 3 of its words.*line 8, 10, 12"):
         assert labels(tmp_path / "a.csv", *same, *settled, *unsettled) == [("Our", 0), ("sank", 1)]
 
 

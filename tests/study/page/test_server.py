@@ -14,7 +14,7 @@ from metaphor_allennlp.study.page.server import app, uploads
 from metaphor_allennlp.study.page.server.listening import Server
 from metaphor_allennlp.study.page.server.workspace import Workspace
 
-pytestmark = pytest.mark.filterwarnings("ignore::metaphor_allennlp.common.errors.MetaphorWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::metaphor_allennlp.core.errors.MetaphorWarning")
 
 OWN = {"Host": "127.0.0.1:8000", "Authorization": "Bearer secret"}
 LABEL = {"file": "a.txt", "sentence": "It grew.", "word_start": 3, "word": "grew", "coder": "Ann"}

@@ -3,6 +3,7 @@
 import logging
 import secrets
 import socket
+import sys
 from pathlib import Path
 
 from waitress import create_server
@@ -30,6 +31,9 @@ class Server:
             create_app(self.workspace, token, self.address[1]),
             sockets=[listener],
             max_request_body_size=uploads.LARGEST_FILE + 1,
+            # Past these sizes, waitress would keep texts in the system's temporary folder.
+            inbuf_overflow=uploads.LARGEST_FILE + 1,
+            outbuf_overflow=sys.maxsize,
         )
 
     def _listener(self, port: int | None) -> socket.socket:

@@ -41,8 +41,6 @@ def options_of(form: Mapping[str, Any], earlier: Mapping[str, Any]) -> dict[str,
 
 def form_of(settings: Mapping[str, Any]) -> dict[str, str]:
     form = {name: settings[name] for name in (*_COLUMNS, "model") if settings.get(name)}
-    if form.get("unit") == "text":  # As the record has the default, which new metadata may change.
-        del form["unit"]
     topics = (f"{name} = {', '.join(words)}" for name, words in settings.get("topics", {}).items())
     return form | {"topics": "\n".join(topics)}
 

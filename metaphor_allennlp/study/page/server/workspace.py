@@ -38,9 +38,9 @@ class Workspace:
 
     def open(self) -> None:
         """Start to load the folder's study. Its tables are rewritten only if labels are newer."""
-        if (record := self.folder / RECORD).exists():
-            file = self.folder / labels.FILE_NAME
-            is_stale = file.exists() and file.stat().st_mtime >= record.stat().st_mtime
+        if record := self._record():
+            logged = len(set(map(repr, labels.read_labels(self.folder))))
+            is_stale = logged != record.get("labels_counted", 0) or "unfinished" in record
             self._start("Opening the study", lambda _: update_study(self.folder, save=is_stale))
 
     def close(self) -> None:
@@ -54,7 +54,7 @@ class Workspace:
         self._refuse_unless_editable()
         if not self._uploads.names(TEXTS):
             raise MetaphorError("there are no texts yet")
-        options = setup_form.options_of(form, self._record().get("settings", {}))
+        options = setup_form.options_of(form, self._settings())
         options |= {kind: self._uploads.table(kind) for kind in TABLES}
         texts = self._uploads.folder_of(TEXTS)
 
@@ -109,11 +109,16 @@ class Workspace:
             **{kind: path and path.name for kind, path in tables.items()},
             "columns": setup_form.columns_in(tables["metadata"]),
             "models": setup_form.MODELS,
-            "settings": setup_form.form_of(self._record().get("settings", {})),
+            "settings": setup_form.form_of(self._settings()),
         }
 
     def _record(self) -> dict[str, Any]:
         return read_json(path) if (path := self.folder / RECORD).exists() else {}
+
+    def _settings(self) -> dict[str, Any]:
+        """Give the options as the user gave them. A record of version 2 has defaults filled in."""
+        record = self._record()
+        return record.get("given") or record.get("settings", {})
 
     def _is_editable(self) -> bool:
         """A study of other files would lose them, if it were run again on the uploads alone."""

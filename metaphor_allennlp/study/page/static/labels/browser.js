@@ -5,7 +5,10 @@ import { storedUnder, withStorage } from "../ui/storage.js";
 import { placeKey, textNamed, wordAt, wordAtOffset } from "./places.js";
 import { onRecords, takeRecord } from "./store.js";
 
-const PREFIX = "metaphor-label-v1 ";
+// All local pages may share one storage, so a study's labels are kept under its id. Those of a page
+// without a study, and those of release 0.3, have none.
+const SHARED = "metaphor-label-v1 ";
+const PREFIX = study ? `metaphor-label-v2 ${study.id} ` : SHARED;
 
 function warnOfLoss() {
   showProblem("This browser cannot keep more labels. Save them, under Labels, before you leave.");
@@ -24,28 +27,38 @@ function keep(records) {
 }
 
 const textsById = new Map(texts.map((text) => [text.id, text]));
-const textsByName = new Map(texts.map((text) => [text.name, text]));
 
-// All local pages may share one storage. A label is this page's if its text has the same name, which
-// outlasts an edit, or the same content, which outlasts a move.
-function takeStored(key, value) {
+function stored(prefix, key, value) {
   const { text: id, ...label } = JSON.parse(value);
-  const place = key.slice(PREFIX.length + JSON.stringify(label.coder).length);
+  const place = key.slice(prefix.length + JSON.stringify(label.coder).length);
   const [file, sentence, word_start, occurrence] = JSON.parse(place);
   const record = { file, sentence, word_start, occurrence, ...label };
-  const text = textsByName.get(file) ?? textsById.get(id);
-  if (text) takeRecord(record, wordAt(record, text));
+  const text = textsById.get(id) ?? textNamed(file);
+  return { record, id, word: wordAt(record, text) };
+}
+
+// A shared label is this page's if its text has the same content. So is one of an earlier draft:
+// a text of the same name, of whose labelled sentences some are still here.
+function takeStored(prefix, entries) {
+  const found = entries.map(([key, value]) => stored(prefix, key, value));
+  const drafts = new Set(found.filter(({ word }) => word !== null).map(({ id }) => id));
+  for (const { record, id, word } of found) {
+    if (prefix !== SHARED || drafts.has(id)) takeRecord(record, word);
+  }
 }
 
 /** Load the kept labels, and keep new ones. `onChange` hears of those made in another tab. */
 export function keepInBrowser(onChange) {
   withStorage((storage) => {
-    for (const key of storedUnder(storage, PREFIX)) takeStored(key, storage[key]);
+    for (const prefix of new Set([SHARED, PREFIX])) {
+      const entries = storedUnder(storage, prefix).map((key) => [key, storage[key]]);
+      takeStored(prefix, entries);
+    }
   });
   onRecords(keep);
   addEventListener("storage", ({ key, newValue }) => {
     if (!key?.startsWith(PREFIX) || !newValue) return;
-    takeStored(key, newValue);
+    takeStored(PREFIX, [[key, newValue]]);
     onChange();
   });
 }

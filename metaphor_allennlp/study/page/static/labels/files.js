@@ -2,6 +2,7 @@
 import { endOf, study, words } from "../corpus/words.js";
 import { asTyped } from "../ui/format.js";
 import { saveTable } from "../ui/saving.js";
+import { placeKey } from "./places.js";
 import { AGREED, allRecords, publish, takeRecord } from "./store.js";
 
 const WITHDRAWN = "withdrawn";
@@ -11,7 +12,7 @@ const BUILT_IN_CODES = ["source", "target", "expression"];
 // Any other column holds a code.
 const NOT_CODES = [
   ...["file", "start", "end", "word", "label", "coder", "note", "time", "sentence", "word_start"],
-  ...["occurrence", "draw", "in_context", "group", "reason", ""],
+  ...["occurrence", "draw", "in_context", "group", "reason", "from_file", ""],
 ];
 // In a table of training data, which these labels also are, `target` is the word itself.
 const columnOfCode = (name) => (name === "target" ? "target_domain" : name);
@@ -93,7 +94,7 @@ function tableRows(content) {
 const LABELS = new Map([
   ...["1", "1.0", "yes", "y", "true", "metaphor"].map((cell) => [cell, 1]),
   ...["0", "0.0", "no", "n", "false", "literal"].map((cell) => [cell, 0]),
-  ...["unsure", "?"].map((cell) => [cell, "unsure"]),
+  ...["unsure", "?", "not sure", "unclear", "widlii"].map((cell) => [cell, "unsure"]),
   [WITHDRAWN, null],
 ]);
 
@@ -144,10 +145,17 @@ function recordsIn(content, coder) {
     const found = line.trim() && JSON.parse(line);
     return found && "sentence" in found && found;
   };
+  const earlier = new Map();
   return rows.flatMap(([line, row]) => {
     try {
-      const record = isJson ? fromJson(row) : recordFromRow(row, coder);
-      return record ? [checked(record)] : [];
+      const found = isJson ? fromJson(row) : recordFromRow(row, coder);
+      if (!found) return [];
+      const record = checked(found);
+      const key = [record.coder.toLowerCase(), placeKey(record), record.start, record.time].join();
+      const [first, label] = earlier.get(key) ?? [line, record.label];
+      if (label !== record.label) throw new Error(`line ${first} gives this word another label`);
+      earlier.set(key, [first, label]);
+      return [record];
     } catch (error) {
       throw new Error(`line ${line}: ${error.message}`);
     }

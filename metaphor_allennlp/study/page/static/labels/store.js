@@ -24,8 +24,16 @@ const timeOf = (label) => Date.parse(label?.time) || 0;
 const isVisible = (label) => !session.blind || label.coder === session.coder;
 const isLive = (label) => label.label !== null;
 const byCoder = (a, b) => (a.coder === AGREED) - (b.coder === AGREED) || byName(a.coder, b.coder);
+const spellings = new Map([[AGREED, AGREED]]);
+
+/** The spelling in which a coder's name was first met, since Ann and ann are one person. */
+export function usualSpelling(coder) {
+  if (!spellings.has(coder.toLowerCase())) spellings.set(coder.toLowerCase(), coder);
+  return spellings.get(coder.toLowerCase());
+}
+
 const labelOf = ({ coder, label, codes, note, time, draw }) => ({
-  coder,
+  coder: usualSpelling(coder),
   label,
   codes: codes ?? {},
   note: note ?? "",
@@ -66,7 +74,7 @@ export function loadStudyLabels() {
 export function takeRecord(record, word = wordAt(record)) {
   if (word !== null) return put(word, labelOf(record)) && recordOf(word, labelOf(record));
   const whole = { ...record, ...labelOf(record), sentence: asTyped(record.sentence) };
-  return keepIfLater(unplaced, record.coder + placeKey(whole), whole) && whole;
+  return keepIfLater(unplaced, whole.coder + placeKey(whole), whole) && whole;
 }
 
 export const recordOf = (word, label) => ({ ...placeOf(word), ...label });
@@ -97,14 +105,13 @@ export function coderNames() {
   return [...new Set(names)].filter((name) => name !== AGREED).sort();
 }
 
-/** Every record that this coder may see. A withdrawal is one too, if it undoes a counted label. */
+/** Every record that this coder may see, with withdrawals: an earlier file may hold their labels. */
 export function allRecords() {
-  const matters = (word, label) => isLive(label) || inCounts.get(`${word} ${label.coder}`);
   const placed = [...byWord]
     .sort(([a], [b]) => a - b)
     .flatMap(([word, labels]) =>
       [...labels.values()]
-        .filter((label) => isVisible(label) && matters(word, label))
+        .filter(isVisible)
         .sort(byCoder)
         .map((label) => ({ ...recordOf(word, label), number: word })),
     );

@@ -1,7 +1,15 @@
 // Asks who is coding, and whether they work blind.
 import { showModelOnly } from "../corpus/columns.js";
 import { labelsOfOldPage } from "../labels/browser.js";
-import { AGREED, coderNames, publish, recordOf, session, takeRecord } from "../labels/store.js";
+import {
+  AGREED,
+  coderNames,
+  publish,
+  recordOf,
+  session,
+  takeRecord,
+  usualSpelling,
+} from "../labels/store.js";
 import {
   bar,
   button,
@@ -31,13 +39,16 @@ function takeOldLabels(coder) {
 }
 
 function begin({ coder, blind }) {
-  Object.assign(session, { coder, blind });
+  Object.assign(session, { coder: usualSpelling(coder), blind });
   showModelOnly(blind);
   if (coder) takeOldLabels(oldPageCoder() ?? coder);
 }
 
 export function loadCoder() {
-  begin(withStorage((storage) => JSON.parse(storage[SESSION])) ?? session);
+  // A tab keeps its own coder through a reload, and a new tab starts with the last one named.
+  const kept = withStorage((storage) => sessionStorage[SESSION] ?? storage[SESSION]);
+  if (kept) withStorage(() => sessionStorage.setItem(SESSION, kept));
+  begin(kept ? JSON.parse(kept) : session);
   if (!session.coder && labelsOfOldPage().size) askForCoder();
 }
 
@@ -56,10 +67,9 @@ export function askForCoder(then) {
       );
       return byId("coder-name").reportValidity();
     }
-    const known = coderNames().find((name) => name.toLowerCase() === typed.toLowerCase());
-    const chosen = { coder: known ?? typed, blind: byId("blind").checked };
+    const chosen = { coder: usualSpelling(typed), blind: byId("blind").checked };
     withStorage((storage) => {
-      storage[SESSION] = JSON.stringify(chosen);
+      storage[SESSION] = sessionStorage[SESSION] = JSON.stringify(chosen);
       storage[OLD_PAGE_CODER] ??= chosen.coder;
     });
     begin(chosen);
