@@ -23,8 +23,9 @@ train: install
 
 # Two processes with one thread each: more threads than cores would stall torch.
 # The files go in the order of their names, since xdist would leave the slowest for last.
+# Tests that need real corpora are skipped without them; TESTS="-m corpora" runs those alone.
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(TESTS)
 
 # These two need uv. NEWEST is the newest Python that every dependency supports.
 NEWEST ?= 3.14

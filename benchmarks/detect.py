@@ -5,7 +5,7 @@ Usage: python benchmarks/detect.py [--sentences N] [--rounds N]
 The text is sentences from VUA-20's dev set. The contenders take turns, round after round, and a
 ratio is taken within each round. Loading is left out, and so is a first round. Our models forget
 the text's words before each round.
-Contenders 1, 3 and 4 run on a part of the text, and their times are multiplied up.
+Contenders 1 and 3 run on a part of the text, and their times are multiplied up.
 """
 
 import argparse
@@ -15,7 +15,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import runtimes
 import torch
 import transformers
 from measuring import command, processor
@@ -28,7 +27,7 @@ from metaphor_allennlp.data import hub
 from metaphor_allennlp.detection.engines import packed
 from metaphor_allennlp.detection.engines.encoder_files import encoder_folder
 
-MODELS = ("base", "small", "mini")
+MODELS = ("base", "mini")
 PAPERS_LENGTH = 150
 PAPERS_BATCH = 4
 TUNED_BATCH = 16
@@ -50,14 +49,6 @@ def pipeline(folder, dtype):
     return transformers.pipeline("token-classification", str(folder), dtype=dtype, device="cpu")
 
 
-def limit():
-    """The name of the library whose int8 products are fastest here, its function and its pieces."""
-    products = runtimes.int8_products()
-    speeds = runtimes.speeds(products)
-    fastest = max(speeds, key=speeds.get)
-    return fastest, *products[fastest]
-
-
 def peers(sentences, words):
     """By name, each contender's function, and how many calls of it would cover the text."""
     folder = encoder_folder(packed.load("base").config["model"]["encoder"]["model_name"])
@@ -73,7 +64,6 @@ def peers(sentences, words):
         max_length=PAPERS_LENGTH,
         return_tensors="pt",
     )
-    library, products, covered = limit()
     return {
         "1. pipeline, float32, a sentence at a time": (
             lambda: [plain(s) for s in some],
@@ -81,7 +71,6 @@ def peers(sentences, words):
         ),
         "2. pipeline, tuned": (lambda: tuned(in_order, batch_size=TUNED_BATCH), 1),
         "3. per-target classifier, padded": (lambda: plain.model(**padded), words / PAPERS_BATCH),
-        f"4. int8 products alone, {library}": (products, pieces / covered),
     }
 
 

@@ -17,7 +17,7 @@ from metaphor_allennlp.detection.engines.pieces import cut
 from metaphor_allennlp.models.contrast_tagger import ContrastTagger, Reading, by_sentence, words_of
 from metaphor_allennlp.modules.contrasts import Meanings
 from metaphor_allennlp.shipping.heads import losses
-from metaphor_allennlp.shipping.heads.fitting import Encode
+from metaphor_allennlp.shipping.heads.fitting import Encode, remembering
 from metaphor_allennlp.shipping.heads.losses import Outputs
 from metaphor_allennlp.shipping.heads.sensorimotor_probe import SensorimotorProbe
 from metaphor_allennlp.shipping.heads.word_values import WordValue
@@ -81,9 +81,10 @@ class MultiHeadTagger(ContrastTagger):
         def at(layer: int | None) -> Encode:
             return lambda batch: self._encode(*self._pieces(batch), layer)[-1]
 
+        in_context = remembering(at(None))  # Several heads may be fitted to the same sentences.
         for name, head in self.word_values.items():
             if head.fit:
-                head.fit.apply(name, head, at(None), self.basic_meaning)
+                head.fit.apply(name, head, in_context, self.basic_meaning)
         if self.description is not None:
             sentences = words_of([instance["metadata"] for instance in loader.iter_instances()])
             self.description.fit(sentences, at(self.description.layer), self.basic_meaning)

@@ -180,7 +180,7 @@ def test_no_command_overwrites_its_input(allennlp, tagger, line):
 def test_what_a_killed_process_was_writing_is_removed_and_a_live_ones_is_not(tmp_path):
     script = """
 import os, pathlib, sys
-from metaphor_allennlp.common.storage import written_whole
+from metaphor_allennlp.core.storage import written_whole
 with written_whole(pathlib.Path(sys.argv[1])) as partial:
     partial.touch()
     os._exit(1)

@@ -49,7 +49,7 @@ def test_opening_waits_for_another_run_that_is_writing(empty_cache, monkeypatch)
 
 WRITER = """
 import itertools, numpy
-from metaphor_allennlp.common.vector_cache import VectorCache
+from metaphor_allennlp.core.vector_cache import VectorCache
 cache = VectorCache()
 for n in itertools.count():
     cache.put({str(n % 50): numpy.full((20000,), n % 50)})

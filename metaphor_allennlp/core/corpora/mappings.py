@@ -4,6 +4,7 @@ A passage is one line of JSON. It holds its `text`, or else gives its place in a
 named `corpus`, with the CRC-32 of that stretch as its `check`. docs/data.md describes the labels.
 """
 
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -53,7 +54,8 @@ def documents_of(rows: Iterable[Sentence]) -> dict[str, str]:
             alone[" ".join(row.words)] = None
         else:
             text, number = row.id.split()
-            numbered[text].append((int(number.partition("_")[0]), " ".join(row.words)))
+            place = int(re.split(r"\D", number)[0])  # VUA has numbers such as 675a and 12_1.
+            numbered[text].append((place, " ".join(row.words)))
     joined = {name: "\n\n".join(text for _, text in sorted(own)) for name, own in numbered.items()}
     return joined | {str(number): text for number, text in enumerate(alone)}
 

@@ -26,7 +26,7 @@ _LABEL = (*rows.PREDICTION_NAMES, "label")
 
 _GOLD = {*cells.LABEL_NAMES, "labels", "label_seq", "tags"}
 # Our own tables have these, and they may hold only 0 and 1.
-_NO_LABELS = {*_ID, *COLUMNS, "checked", "target_index", "format_version", "scores", "is_word"}
+_NO_LABELS = {*_ID, *COLUMNS, "checked", "target_index"}
 
 Key = tuple[str, int | None]  # A sentence without its spaces, and where its one target starts.
 
@@ -77,11 +77,12 @@ def _refuse_a_copy_of_the_gold(file: Sheet, path: Path) -> None:
 
     def holds_labels(cell: Any) -> bool:
         parts = cell if isinstance(cell, list) else re.findall(r"[\w.-]+", str(cell))
-        return all(part is None or cells.is_label(part) for part in parts) and bool(parts)
+        given = [part for part in parts if part is not None]
+        return all(map(cells.is_label, given)) and bool(given)
 
     table = [row for _, row in file.rows(lambda names: bool(_GOLD & set(names))) or ()]
     names = list(table[0]) if table else []
-    if set(names).isdisjoint(rows.PREDICTION_NAMES):
+    if set(names).isdisjoint((*rows.PREDICTION_NAMES, "format_version")):
         for name in (each for each in names if each not in _GOLD and each not in _NO_LABELS):
             if all(holds_labels(row.get(name, "")) for row in table):
                 raise MetaphorError(

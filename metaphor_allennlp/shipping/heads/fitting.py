@@ -32,6 +32,18 @@ _USES_OF_A_LEMMA = 2
 _PLACING_PENALTY = 0.001
 
 
+def remembering(encode: Encode) -> Encode:
+    """Wrap an encoder so that it reads each sentence once."""
+    known: dict[tuple[str, ...], torch.Tensor] = {}
+
+    def remembered(sentences: Sequence[Sequence[str]]) -> torch.Tensor:
+        if new := [each for each in map(tuple, sentences) if each not in known]:
+            known.update(zip(new, cut(encode(new), new), strict=True))
+        return torch.cat([known[tuple(each)] for each in sentences])
+
+    return remembered
+
+
 class HeadFit(FromParams):
     """Fits a head to the trained encoder, as a regression on `data` and the data sets in `also`.
 
@@ -78,9 +90,10 @@ class HeadFit(FromParams):
         rows = Source(self._data, every=self._every).read(language)
         if not any(map(values_in, rows)):
             raise MetaphorError(f"{self._data}: has no values for the head {name}")
-        if any(ANY_WORD in values_in(row) for row in rows):
-            rows = with_words_inferred(rows, head, alone)
         rows += [row for data in self._also for row in Source(data).read(language)]
+        if any(ANY_WORD in values_in(row) for row in rows):
+            placed = with_words_inferred([row for row in rows if row.domain], head, alone)
+            rows = [*placed, *(row for row in rows if not row.domain)]
         rows += lexicon_uses(
             [row for data in self._lexicon_words_in for row in read_sentences(data)]
         )

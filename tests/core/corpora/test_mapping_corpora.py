@@ -121,3 +121,9 @@ def test_no_sentence_of_the_mappings_dev_or_test_set_is_trained_on(real):
         for rows in (read_sentences(f"mappings/{part}") for part in ("train", "dev", "test"))
     )
     assert len(train) > 10_000 and train.isdisjoint(dev) and train.isdisjoint(test)
+
+
+def test_a_corpus_is_joined_in_the_order_of_its_sentence_numbers():
+    numbers = ["10", "9a", "2_1"]
+    rows = [Sentence((number,), (), id=f"text {number}") for number in numbers]
+    assert mappings.documents_of(rows) == {"text": "2_1\n\n9a\n\n10"}

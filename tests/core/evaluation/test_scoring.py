@@ -150,6 +150,7 @@ def test_scoring_does_not_load_torch(run):
     ("data", "name", "true_positives", "errors"),
     [("vua20/test", "allpos_answer4", 3118, 1872), ("vua-verb/test", "verb_answer3", 1442, 705)],
 )
+@pytest.mark.corpora
 def test_deepmets_published_scores(run, data, name, true_positives, errors):
     path = Path(os.environ.get("METAPHOR_DATA", ""), f"predictions/deepmet/vua_{name}.txt")
     if not path.exists():

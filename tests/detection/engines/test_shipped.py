@@ -9,7 +9,6 @@ from allennlp.predictors import Predictor
 import metaphor_allennlp
 from metaphor_allennlp import MetaphorError
 from metaphor_allennlp.core.corpora.named import read_sentences
-from metaphor_allennlp.core.errors import DataUnavailableError
 from metaphor_allennlp.core.labels.mapping_names import target_names
 from metaphor_allennlp.core.marks.columns import usual_names
 from metaphor_allennlp.detection.engines import encoder_files, model_files, packed
@@ -87,11 +86,9 @@ def test_merged_adapters_score_as_separate_ones_do(detector):
         assert sentence.scores == pytest.approx(prediction["scores"], abs=0.08)
 
 
-def test_the_fast_path_marks_real_sentences_as_float32_does(detector):
-    try:
-        rows = read_sentences("vua18/dev")[:600:10]
-    except DataUnavailableError:
-        pytest.skip("needs VUA-18 under $METAPHOR_DATA")
+def test_the_fast_path_marks_real_sentences_as_float32_does(real, detector):
+    real("vua_seq/VUA_seq_formatted_val.csv")
+    rows = read_sentences("vua18/dev")[:600:10]
     text = "\n\n".join(" ".join(row.words) for row in rows)
     fast, plain = (
         numpy.concatenate([sentence.scores for sentence in each(text)])
