@@ -10,7 +10,7 @@ from metaphor_allennlp.commands import marking, outputs
 from metaphor_allennlp.core.errors import MetaphorError
 from metaphor_allennlp.core.storage import refuse_to_replace
 from metaphor_allennlp.core.text.documents import Document, read_documents
-from metaphor_allennlp.core.text.folders import STANDARD_INPUT, files_among
+from metaphor_allennlp.core.text.folders import STANDARD_INPUT, expanded, files_among
 from metaphor_allennlp.detection.engines import model_files
 
 
@@ -41,7 +41,8 @@ def main(arguments: list[str]) -> None:
         *files, encoding=args.encoding, text_column=args.text_column, by_turn=True
     )
     refuse_to_replace(
-        args.output_file, [*files, args.lexicon or "", *model_files.files_of(args.model)]
+        args.output_file,
+        [*files, *expanded(args.files), args.lexicon or "", *model_files.files_of(args.model)],
     )
     if args.save_text:
         _check_text_files(args.save_text, documents, files, args.output_file)

@@ -9,7 +9,7 @@ from metaphor_allennlp.core.errors import MetaphorError
 from metaphor_allennlp.core.safe_text import one_line
 from metaphor_allennlp.study.inputs.named_corpora import NAMES
 from metaphor_allennlp.study.names import counted
-from metaphor_allennlp.study.outputs.folder import PAGE
+from metaphor_allennlp.study.outputs.folder import BULKY, PAGE
 from metaphor_allennlp.study.running import run_study
 from metaphor_allennlp.study.settings import SOURCE_LEVELS, Settings
 
@@ -68,6 +68,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="OPTION",
         help="drop an option of the study that is the input, such as group-by; may be repeated",
     )
+    add("--export", action="store_true", help=f"write {', '.join(BULKY)} for a large study too")
     marking.add_arguments(parser)
     # What is not named must be told from a default, since an earlier study's own setting stays.
     parser.set_defaults(model=None, precision=None, explain=None, pretokenized=None)
@@ -93,10 +94,16 @@ def main(arguments: list[str]) -> None:
             scheduler=workers,
             progress=progress,
             forget=args.forget,
+            export=args.export,
             **options,
         )
     print(study, end="\n\n")
-    print(one_line(f"To read the metaphors, open {folder / PAGE} or run: allennlp serve {folder}"))
+    if study.is_large and not args.export:
+        print(f"This study is large, so {', '.join(BULKY)} are written only with --export.")
+        print(one_line(f"To read the metaphors, run: allennlp serve {folder}"))
+    else:
+        where = f"open {folder / PAGE} or run: allennlp serve {folder}"
+        print(one_line(f"To read the metaphors, {where}"))
     if not study.decisions:
         print(
             one_line(f"For corrected rates, fill in {study.sample_file}, and give it to --checked.")

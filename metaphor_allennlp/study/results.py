@@ -12,9 +12,9 @@ from metaphor_allennlp.core.errors import MetaphorError, warn
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.study import cautions
 from metaphor_allennlp.study.coding import sampling
-from metaphor_allennlp.study.coding.decisions import Decision, decision_of
+from metaphor_allennlp.study.coding.decisions import Decision, decision_of, with_kept_codes
 from metaphor_allennlp.study.coding.matching import WordFinder
-from metaphor_allennlp.study.coding.recoding import Recoder
+from metaphor_allennlp.study.coding.recoding import COLUMN_OF_CODE, Recoder
 from metaphor_allennlp.study.corpus import Corpus, checksum
 from metaphor_allennlp.study.inputs import times, units
 from metaphor_allennlp.study.inputs.materials import Materials
@@ -69,7 +69,8 @@ class Study:
             self.model_corpus, self.units, recode = model_corpus_of(materials)
             self.finder = WordFinder(self.model_corpus)
             self.labels = self.finder.match([*materials.labels, *own_labels])
-            self.decisions = {w: decision_of(own) for w, own in self.labels.by_word.items()}
+            by_word, self.said = self.labels.by_word, self._said()
+            self.decisions = {w: decision_of(own, self.said[w]) for w, own in by_word.items()}
             self.corpus = self._corrected_corpus(recode)
             self.categories = self._categories()
             self.items = all_items(self.corpus, self.categories)
@@ -77,8 +78,22 @@ class Study:
             self._compare_groups()
             self.times, self.trend_lines = self._trends()
             self.reference_texts = self._reference_texts(recode)
+            if unused := recode.unused():
+                warn(f"these words of yours fit no metaphor or topic: {', '.join(unused)}")
             for message in self._cautions():
                 warn(message)
+
+    def _said(self) -> dict[int, dict[str, Label]]:
+        """Give each word's labels, with the sources and targets that their coders kept."""
+        by_word = self.labels.by_word
+        names = COLUMN_OF_CODE.keys() & agreement.variables_of(by_word)
+        columns = {name: self.model_corpus.coded(COLUMN_OF_CODE[name]) for name in names}
+        return {
+            word: with_kept_codes(
+                own, {n: v[c[word]] for n, (v, c) in columns.items() if v[c[word]]}
+            )
+            for word, own in by_word.items()
+        }
 
     def _corrected_corpus(self, recode: Recoder) -> Corpus:
         if not self.decisions:
@@ -218,7 +233,7 @@ class Study:
 
     @cached_property
     def agreement(self) -> list[Row]:
-        return list(agreement.agreement_rows(self.labels.by_word))
+        return list(agreement.agreement_rows(self.said))
 
     @cached_property
     def disagreements(self) -> list[Row]:
@@ -262,9 +277,13 @@ class Study:
 
         return figures.figures_of(self)
 
-    def save(self, folder_name: str | Path) -> None:
-        """Write the tables, the figures, the page and the marks."""
-        self.sample_file = folder.save(self, Path(folder_name).expanduser())
+    @property
+    def is_large(self) -> bool:
+        return len(self.corpus.marked) > folder.MANY_WORDS
+
+    def save(self, folder_name: str | Path, export: bool = False) -> None:
+        """Write the results and the marks. A large study's page and word tables need `export`."""
+        self.sample_file = folder.save(self, Path(folder_name).expanduser(), export)
 
     def __repr__(self) -> str:
         return "\n".join(summary.lines(self))

@@ -32,6 +32,7 @@ def run_study(
     scheduler: str | Workers | None = None,
     progress: Progress | None = None,
     forget: str | Iterable[str] = (),
+    export: bool = False,
     **options: Any,
 ) -> Study:
     """Compare the metaphors in groups of texts. The keywords are the options of `allennlp study`.
@@ -62,11 +63,11 @@ def run_study(
         materials = _with_earlier_marks(materials, [*([place] if place else []), *names])
         study = Study(materials, read_labels(place) if place else ())
         if place:
-            study.save(place)
+            study.save(place, export)
         return study
 
 
-def update_study(folder: PathName, save: bool = True) -> Study:
+def update_study(folder: PathName, save: bool = True, export: bool = False) -> Study:
     """Compute a saved study again, with the labels that have been added to its folder since.
 
     It needs neither the model nor the original files.
@@ -75,7 +76,7 @@ def update_study(folder: PathName, save: bool = True) -> Study:
     with claim(place) if save else nullcontext():
         study = Study(stored_materials(place), read_labels(place))
         if save:
-            study.save(place)
+            study.save(place, export)
         return study
 
 

@@ -3,19 +3,21 @@
 from pathlib import Path
 
 from metaphor_allennlp.core.errors import MetaphorError, warn_left_out
+from metaphor_allennlp.core.text.readers.exporters import plain_rows
 from metaphor_allennlp.core.text.sheet import IsHeader, Row, open_sheet, open_tables
 
 
 def read_rows(
-    path: Path, is_header: IsHeader, expected: str, encoding: str | None = None
+    path: Path, is_header: IsHeader, expected: str, is_exported: bool = False
 ) -> list[Row]:
     """The rows below the header. `expected` describes that header, for the error if there is none.
 
-    Of a workbook, the first sheet with that header is read.
+    Of a workbook, the first sheet with that header is read. A table that `is_exported` loses what
+    its exporter added.
     """
-    rows = open_sheet(path, encoding, is_header).rows(is_header)
+    rows = (table := open_sheet(path, None, is_header)).rows(is_header)
     _check(rows, path, expected)
-    return rows or []
+    return plain_rows(table, rows or []) if is_exported else rows or []
 
 
 def read_sheets(

@@ -73,7 +73,7 @@ def test_diff(allennlp, trained):
     other = allennlp("diff", trained / "1" / "best.th", trained / "2")[1]
     assert {line[0] for line in same.splitlines()} == {" "}
     assert {line[0] for line in other.splitlines()} == {" ", "!"}
-    assert "+encoder.transformer" in allennlp("diff", trained / "1", "small")[1]
+    assert "+encoder.transformer" in allennlp("diff", trained / "1", "mini")[1]
 
 
 def test_print_results_and_cached_path(allennlp, trained):

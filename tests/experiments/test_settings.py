@@ -42,7 +42,7 @@ def test_a_setting_that_would_do_nothing_is_named():
     with pytest.raises(MetaphorError, match="expected KEY=VALUE"):
         read("bilstm_ve", "", "epochs")
     with pytest.warns(MetaphorWarning, match="its own validation_data_path"):
-        read("embodiedbert_vua18", "", "data=vua20")
+        read("embodiedbert_vua18_sampled", "", "data=vua20")
     assert read("bilstm_ve", "", "epochs=15") == read("bilstm_ve")
 
 

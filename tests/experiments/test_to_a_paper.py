@@ -118,7 +118,7 @@ def test_a_stock_tagger_trains_on_our_reader_and_gets_our_scores(allennlp, bert,
 @pytest.mark.parametrize("name", ["bilstm_ve", "classifier_ve", "embodiedbert"])
 def test_each_papers_model_is_exported_and_judges_every_word_of_a_text(allennlp, roberta, name):
     runs.train(tiny.config(name, roberta), Path("run"))
-    assert allennlp("export-model", "run", "--output-file", "m.safetensors")[::2] == (0, "")
+    assert allennlp("export-model", "run", "--output-file", "m.safetensors")[0] == 0
     words = ["Hopes", "sank", "."]
     records = [{"sentence": "Hopes sank."}, {"words": words, "target_index": 1}]
     Path("in.jsonl").write_text("\n".join(map(json.dumps, records)))

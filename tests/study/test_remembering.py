@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from metaphor_allennlp import MetaphorError, run_study, update_study
 from metaphor_allennlp.core.corpora.formats import read_file
+from metaphor_allennlp.study.outputs import folder
 
 pytestmark = pytest.mark.filterwarnings("ignore::metaphor_allennlp.MetaphorWarning")
 
@@ -105,6 +106,19 @@ def test_the_report_holds_no_unused_metadata_and_no_folder_of_this_machine(study
     held = Path("out/report.html").read_text("utf-8")
     assert '"side"' in held and "example.org" not in held and str(Path.cwd()) not in held
     assert "example.org" in Path("out/texts.csv").read_text() and record()["labels_counted"] == 0
+
+
+def test_a_large_study_writes_its_bulky_files_when_asked(study, monkeypatch):
+    monkeypatch.setattr(folder, "MANY_WORDS", 100)
+    for more, wanted in ((["--export"], True), ([], False)):
+        study(*BY_FOLDER, *more)
+        assert {Path("out", name).exists() for name in folder.BULKY} == {wanted} and groups()
+
+
+def test_one_transcript_does_not_make_the_speaker_the_unit(study):
+    Path("speeches/doves/talk.vtt").write_text("WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>It grew.")
+    study(*BY_FOLDER)
+    assert record()["settings"]["unit"] == "text"
 
 
 STEPS = st.sampled_from(["rerun", "reopen", "update", "move", "insert", "regroup", "label", "stop"])

@@ -158,7 +158,7 @@ def _mappings(part: str) -> list[Sentence]:
     @cache
     def documents(name: str) -> dict[str, str]:
         if name in LEXICONS:
-            return named_texts.read(name)
+            return named_texts.as_stored(name)
         return mappings.documents_of(read_sentences(name))
 
     if part == "dev":

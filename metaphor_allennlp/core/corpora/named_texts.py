@@ -10,9 +10,20 @@ from metaphor_allennlp.core.corpora.catalogue import LEXICONS
 from metaphor_allennlp.core.errors import MetaphorWarning
 from metaphor_allennlp.core.text.decoding import decoded
 
+_BIG5 = re.compile("¡[@KX¦§¨]")  # Six speeches have their punctuation in that encoding.
+
 
 def read(name: str) -> dict[str, str]:
-    """The texts of `brown`, `inaugural` or `state-union`, by their names in its archive."""
+    """Give the texts of `brown`, `inaugural` or `state-union`, by their names in its archive."""
+    return {each: _BIG5.sub(_from_big5, text) for each, text in as_stored(name).items()}
+
+
+def _from_big5(pair: re.Match[str]) -> str:
+    return pair[0].encode("latin-1").decode("cp950").replace("\u3000", " ")
+
+
+def as_stored(name: str) -> dict[str, str]:
+    """Give the texts with any garbled punctuation unmended. Labels by position count in these."""
     if name != "brown":
         return _members(name, r".*\.txt")
     members = _members(name, r"brown/c[a-z]\d\d")

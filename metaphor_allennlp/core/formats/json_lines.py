@@ -1,7 +1,9 @@
 """JSON lines, with a prediction for each sentence: written by `detect`, and read by `study`."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import filterfalse
@@ -135,12 +137,13 @@ def _objects(path: Path) -> Iterator[tuple[int, Record]]:
 
 
 def _records(path: Path) -> Iterator[tuple[int, Record]]:
+    accepted: dict[str, set[Any]] = defaultdict(set)
     for line, record in _objects(path):
         if missing := [key for key in ("file", *MARKS) if key not in record]:
             cause = f"has no {missing[0]!r}; expected what `allennlp detect --format jsonl` writes"
             raise error_at(path, line, cause)
         check_format(record | {"format": "predictions"}, "predictions", f"{path}, line {line}")
-        if fault := next(_faults(record), None):
+        if fault := next(_faults(record, accepted), None):
             raise error_at(path, line, fault)
         yield line, record
 
@@ -176,7 +179,8 @@ _OF_A_WORD: dict[str, Callable[[Any], bool]] = {
 }
 
 
-def _faults(record: Record) -> Iterator[str]:
+def _faults(record: Record, accepted: dict[str, set[Any]]) -> Iterator[str]:
+    """Check a line. A name that a column has `accepted` once is not checked again."""
     size = len(record["words"]) if isinstance(record["words"], list) else -1
     layers = {layer.listed_as for layer in SPAN_LAYERS.values()}
     for key, value in record.items():
@@ -187,11 +191,15 @@ def _faults(record: Record) -> Iterator[str]:
             if not _are_spans(value, size):
                 yield f"{key!r} must list ranges of the words, in order, as [first, last + 1]"
         elif key in _OF_A_WORD or column_listed_as(key).type != "any":
-            fits = _OF_A_WORD.get(key) or partial(column_listed_as(key).accepts, words=size)
             if not isinstance(value, list) or len(value) != size:
                 yield f"{key!r} must be a list, with one item for each word"
-            elif wrong := list(filterfalse(fits, value)):
-                yield f"{key!r} cannot hold {repr(wrong[0])[:30]}"
+                return
+            with suppress(TypeError):  # A list or an object cannot be in a set.
+                value = set(value) - accepted[key]
+            fits = _OF_A_WORD.get(key) or partial(column_listed_as(key).accepts, words=size)
+            for each in filterfalse(fits, value):
+                yield f"{key!r} cannot hold {repr(each)[:30]}"
+            accepted[key].update(each for each in value if isinstance(each, str))
 
 
 def _are_spans(value: Any, size: int) -> bool:
@@ -229,9 +237,8 @@ def _sentence(record: Record, start: int, end: int) -> SentenceMarks:
     values = {
         column_listed_as(key).name: value
         for key, value in record.items()
-        if key not in (*_OF_A_WORD, *layers)
-        and isinstance(value, list)
-        and len(value) == len(words)
+        if isinstance(value, list) and len(value) == len(words)
+        if key not in _OF_A_WORD and key not in layers
     }
     if "is_content" not in values and any(values.get("pos", ())):  # From an earlier release.
         language = language_named(record.get("language", DEFAULT))

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from metaphor_allennlp.core.errors import MetaphorError, error_at, warn
+from metaphor_allennlp.core.text import zip_folders
 
 MAX_MEGABYTES = 250  # For a file that is read whole.
 COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -33,15 +34,21 @@ _BYTE_ORDER_MARKS = {
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    """Open a file, unpacking it if its name ends in `.gz`, `.bz2` or `.xz`."""
-    if not path.exists():
+    """Open a file, which may be in a zip. One that ends in `.gz`, `.bz2` or `.xz` is unpacked."""
+    holder = None if path.exists() else zip_folders.holder_of(path)
+    if not (holder or path.exists()):
         raise MetaphorError(f"{path}: no such file")
     if path.is_dir():
         raise MetaphorError(f"{path}: is a folder, and a file is needed here")
     damage = (gzip.BadGzipFile, zipfile.BadZipFile, lzma.LZMAError, EOFError, zlib.error)
     try:
-        with COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as stream:
-            yield stream
+        raw: Any = zip_folders.open_member(path, holder) if holder else path.open("rb", 0)
+        with io.BufferedReader(raw) as file:
+            if unpacked := COMPRESSED.get(path.suffix.lower()):
+                with unpacked(file, "rb") as stream:
+                    yield stream
+            else:
+                yield file
     except (*damage, OSError) as error:
         if isinstance(error, damage) or str(error) == "Invalid data stream":  # bz2 has no class.
             raise MetaphorError(f"{path}: cannot be unpacked ({error})") from error

@@ -55,7 +55,7 @@ def read_documents(
     text_column: str | None = None,
     by_turn: bool = False,
 ) -> list[Document]:
-    """The documents in some files. A folder stands for the files below it.
+    """The documents in some files. A folder or a zip stands for the files in it.
 
     Most files are one document. A news export has one for each article, and a transcript one for
     each speaker, or with `by_turn` for each turn. With `text_column`, a table has one for each row.
@@ -71,8 +71,14 @@ def read_documents(
     documents = []
     for name in names:
         if text_column and name in tables:
-            found = rows.texts_in(Path(name).expanduser(), text_column, encoding)
-            documents += [Document(text, f"{name}#{line}", cells) for line, text, cells in found]
+            try:
+                found = list(rows.texts_in(Path(name).expanduser(), text_column, encoding))
+            except (MetaphorError, OSError) as error:
+                if len(names) == 1:
+                    raise
+                documents.append(Document(_Unreadable(error), name))
+            else:
+                documents += [Document(text, f"{name}#{n}", cells) for n, text, cells in found]
         else:
             documents += _documents_in(name, encoding, by_turn)
     return documents

@@ -9,8 +9,8 @@ from typing import Any
 from metaphor_allennlp.core.errors import MetaphorError, error_at
 from metaphor_allennlp.core.labels.mapping_names import target_names
 from metaphor_allennlp.core.marks.columns import COLUMNS, SPAN_LAYERS
-from metaphor_allennlp.core.text.normalising import lookup_key
 from metaphor_allennlp.detection.parts_of_speech import parse_tags
+from metaphor_allennlp.study.coding.word_lists import entry_of
 from metaphor_allennlp.study.labels import SOURCE, TARGET
 from metaphor_allennlp.study.user_tables import read_sheets
 
@@ -55,7 +55,7 @@ class Codebook:
             TARGET: {each: words[each] for each in target_names() if each in words},
             SOURCE: _by_member("--source", sources),
         }
-        targets = self.targets | {lookup_key(word): name for word, name in words.items()}
+        targets = self.targets | {entry_of(word): name for word, name in words.items()}
         return Codebook(self.codes, targets, self.categories, renamed)
 
 
@@ -123,7 +123,7 @@ def _add_row(book: Codebook, row: Mapping[str, Any]) -> None:
         values += [value for value in declared if value and value.casefold() not in known]
     # A target goes by the topic word. Beside a source, it is that of the marked word too.
     of_mark = {name: code for name, code in codes.items() if name != TARGET or SOURCE in codes}
-    for lemma in filter(None, map(lookup_key, lemmas)):
+    for lemma in filter(None, map(entry_of, lemmas)):
         if TARGET in codes:
             _set_once(book.targets, lemma, codes[TARGET], f"the target of {lemma!r}")
         for tag in tags if of_mark else ():

@@ -1,6 +1,7 @@
 """Makes one decision for each word out of its coders' labels."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from metaphor_allennlp.core.labels.coders import AGREED, UNSURE, verdict
@@ -19,15 +20,31 @@ class Decision(NamedTuple):
     draw: str
 
 
-def decision_of(labels: Mapping[str, Label]) -> Decision:
-    """The agreed label and codes win. Otherwise a label or a code counts if nobody differs."""
+def with_kept_codes(labels: Mapping[str, Label], own: Mapping[str, str]) -> dict[str, Label]:
+    """Give the model's `own` codes to each coder who accepted the metaphor and left them.
+
+    One who answered the sample did not see them.
+    """
+    return {
+        coder: each
+        if coder == AGREED or each.label != 1 or each.draw
+        else replace(each, codes={**own, **each.codes})
+        for coder, each in labels.items()
+    }
+
+
+def decision_of(labels: Mapping[str, Label], said: Mapping[str, Label]) -> Decision:
+    """Let the agreed label and codes win, and any other count if nobody differs.
+
+    `said` has the same labels, with their kept codes.
+    """
     agreed = labels.get(AGREED)
     voters = [agreed] if agreed else list(labels.values())
     votes = [0.5 if each.label == UNSURE else float(each.label or 0) for each in voters]
     label = verdict({coder: each.label for coder, each in labels.items()})
     names = dict.fromkeys(name for each in labels.values() for name in each.codes)
     codes = {
-        name: _unanimous(each.codes[name] for each in labels.values() if name in each.codes)
+        name: _unanimous(each.codes[name] for each in said.values() if name in each.codes)
         for name in names
     }
     codes |= agreed.codes if agreed else {}

@@ -1,5 +1,6 @@
 """Puts people's decisions and their codebook in place of what the model said."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -14,10 +15,9 @@ from metaphor_allennlp.core.lexicons.source_lexicon import family_names, load_le
 from metaphor_allennlp.core.marks.columns import column_named
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.core.marks.word_table import on_one_line, places_in_sentences
-from metaphor_allennlp.core.text.normalising import lookup_key
 from metaphor_allennlp.study.coding.codebook import Codebook, plain_name
 from metaphor_allennlp.study.coding.decisions import Decision
-from metaphor_allennlp.study.corpus import lemmas_of, topic_lemmas_of
+from metaphor_allennlp.study.coding.word_lists import WordList
 from metaphor_allennlp.study.labels import EXPRESSION, SOURCE, TARGET, TOPIC
 from metaphor_allennlp.study.settings import Settings
 
@@ -51,6 +51,13 @@ class Recoder:
         }
         self._spellings = {(n, v.casefold()): v for n, values in known.items() for v in values}
         self._with_novelty = {text.language for text in texts if text.has("novelty")}
+        listed = texts if book.codes or book.targets else ()
+        lemmas = {
+            each.lower() for each in set().union(*(t.column("lemma") for t in listed)) if each
+        }
+        self._marked_words = WordList((re.sub(" [A-Z]+$", "", key) for key in book.codes), lemmas)
+        self._topic_words = WordList(book.targets, lemmas)
+        self._unused = {*book.codes, *book.targets} - book.renamed.get(TARGET, {}).keys()
         if book.renamed.get(SOURCE):
             _refuse_unknown_sources(book, texts)
 
@@ -79,6 +86,10 @@ class Recoder:
         mapped = [row for row, each in decisions.items() if each.codes.keys() & COLUMN_OF_CODE]
         return _as_salient(text, mapped)
 
+    def unused(self) -> list[str]:
+        """List the user's words that have fitted no metaphor, and no metaphor's topic."""
+        return sorted(self._unused)
+
     def _renamed(self, text: MarkedDocument) -> MarkedDocument:
         """Apply `--source-level`, and the user's names for whole targets and sources."""
         values, is_fine = dict(text.values), self._settings.source_level == "domain"
@@ -103,14 +114,16 @@ class Recoder:
         if not (book.codes or book.targets):
             return {}
         rows = np.flatnonzero(text.is_metaphor)
-        columns = (lemmas_of(text, rows), text.column("pos", rows), topic_lemmas_of(text, rows))
-        topic_forms = (lookup_key(form or "") for form in text.column("topic", rows))
-        for row, lemma, tag, topic, form in zip(rows.tolist(), *columns, topic_forms, strict=True):
-            target = book.targets.get(topic or "", book.targets.get(form))
-            codes = {} if target is None else {TARGET: target}
-            codes |= book.codes.get(lemma.lower(), {}) | book.codes.get(
-                f"{lemma.lower()} {tag}", {}
-            )
+        of_topics = self._topic_words.at(text, text.rows_pointed_at("topic", rows))
+        columns = (self._marked_words.at(text, rows), text.column("pos", rows), of_topics)
+        for row, own, tag, topics in zip(rows.tolist(), *columns, strict=True):
+            keys = [
+                key for each in own[::-1] for key in (each, f"{each} {tag}") if key in book.codes
+            ]
+            self._unused -= {*keys, *topics}
+            codes = {TARGET: book.targets[topics[0]]} if topics else {}
+            for key in keys:
+                codes |= book.codes[key]
             if codes:
                 found[row] = codes
         return found

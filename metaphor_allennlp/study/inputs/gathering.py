@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from metaphor_allennlp.core.errors import LeftOutWarning, MetaphorError, warn
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.core.storage import file_checksum
 from metaphor_allennlp.core.text.documents import Document
+from metaphor_allennlp.core.text.zip_folders import holder_of
 from metaphor_allennlp.detection.language_choice import UnknownLanguageWarning
 from metaphor_allennlp.study.coding.codebook import Codebook, read_codebook
 from metaphor_allennlp.study.inputs import metadata, study_file, times, units
@@ -79,7 +81,8 @@ def gather(
         against = [*reference.marked, *marking(reference.documents, {})]
     texts, ungrouped = ([t for t in every if bool(t.group) == has] for has in (True, False))
     if not texts:
-        raise MetaphorError("there is nothing to study: no text with any words could be read")
+        causes = listed([f"{each['file']}: {each['reason']}" for each in notices.left_out], "; ")
+        raise MetaphorError(f"there is nothing to study ({causes})")
     against = [text for text in against if text.document.is_word.any()]
     _refuse_unlike_selections([*texts, *against])
     found = Materials(settings, texts, against, book, sources.labels, notices, files)
@@ -88,7 +91,7 @@ def gather(
 
 def _described(sources: Sources, settings: Settings) -> dict[str, Any]:
     def described(name: str) -> dict[str, Any]:
-        return {"file": name, "sha256": file_checksum(name)}
+        return {"file": name, "sha256": file_checksum(name) or _of_archive(name)}
 
     tables = {key: getattr(settings, key) for key in ("metadata", "codebook", "lexicon")}
     return {
@@ -96,6 +99,16 @@ def _described(sources: Sources, settings: Settings) -> dict[str, Any]:
         **{key: described(name) for key, name in tables.items() if name},
         "checked": list(map(described, settings.checked)),
     }
+
+
+def _of_archive(name: str) -> str | None:
+    holder = holder_of(Path(name).expanduser())
+    return _checksum_once(holder, holder.stat().st_mtime_ns) if holder else None
+
+
+@lru_cache(maxsize=1)
+def _checksum_once(path: Path, _changed: int) -> str | None:
+    return file_checksum(path)
 
 
 def _grouped(

@@ -34,6 +34,7 @@ def join(path: Path, documents: Sequence[str], *wanted: str) -> Joined:
         path,
         lambda names: sum(map(bool, names)) > 1 and not known.isdisjoint(names),
         "a column named file, and at least one other",
+        is_exported=True,
     )
     members: dict[str, list[int]] = defaultdict(list)
     for number, name in enumerate(documents):

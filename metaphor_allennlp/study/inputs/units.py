@@ -21,9 +21,12 @@ class Units(NamedTuple):
 
 
 def column_of(metadata: Rows, asked: str | None) -> str:
-    columns = columns_of(metadata)
-    if asked is None:
-        return next((name for name in _USUAL_COLUMNS if name in columns), TEXT)
+    if asked is None:  # One transcript among other texts does not make the speaker the unit.
+        usual = (name for name in _USUAL_COLUMNS if name in columns_of(metadata))
+        filled = (
+            n for n in usual if 2 * sum(map(bool, values_in(metadata, n, ""))) > len(metadata)
+        )
+        return next(filled, TEXT)
     if column_name(asked) in (TEXT, "file"):
         return TEXT
     values_in(metadata, asked, "--unit", f"{TEXT}, or ")

@@ -45,6 +45,9 @@ TABLES = (
     *("clusters", "chains", "agreement", "disagreements", "unmatched_labels", "words", "sample"),
 )
 
+# In a study of more words than this, these files take most of the time, so they must be asked for.
+MANY_WORDS, BULKY = 500_000, ("words.csv", "metaphors.csv", PAGE)
+
 _STAGING, _LOCK = ".writing", ".lock"
 _OF_VERSION_1 = (PAGE, "groups.csv", "rates.csv", "texts.csv", "keyness.csv", "words.csv", RECORD)
 
@@ -88,7 +91,7 @@ def claim(folder: Path, inputs: Iterable[str | Path] = ()) -> Iterator[None]:
         raise
 
 
-def save(study: "Study", folder: Path) -> Path:
+def save(study: "Study", folder: Path, export: bool = False) -> Path:
     """Save the labels, then the materials, then the results. Return the sample's file."""
     with claim(folder):
         known = set(map(repr, labels.read_labels(folder)))
@@ -99,7 +102,7 @@ def save(study: "Study", folder: Path) -> Path:
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir()
         try:
-            _write_results(study, staging)
+            _write_results(study, staging, () if export or not study.is_large else BULKY)
             with study_file.opened(folder) as opened:
                 opened.save(study.materials)
             return _move_in(study, staging, folder)
@@ -107,11 +110,11 @@ def save(study: "Study", folder: Path) -> Path:
             shutil.rmtree(staging, ignore_errors=True)
 
 
-def _write_results(study: "Study", folder: Path) -> None:
+def _write_results(study: "Study", folder: Path, left_out: Sequence[str]) -> None:
     from metaphor_allennlp.study.outputs import figures
     from metaphor_allennlp.study.page.builder import write_study_page
 
-    for table in TABLES:
+    for table in (each for each in TABLES if _file_of(each) not in left_out):
         written = _write_table(
             folder / _file_of(table), study.rows(table), EMPTY_HEADERS.get(table)
         )
@@ -124,8 +127,9 @@ def _write_results(study: "Study", folder: Path) -> None:
             study.warnings += [] if message in study.warnings else [message]
     (folder / METHODS).write_text(study.methods, "utf-8", errors="replace")
     figures.write(study.figures(), folder / FIGURES)
-    with (folder / PAGE).open("w", encoding="utf-8") as file:
-        write_study_page(file, study)
+    if PAGE not in left_out:
+        with (folder / PAGE).open("w", encoding="utf-8") as file:
+            write_study_page(file, study)
 
 
 def _write_table(path: Path, rows: Iterable[Row], empty_header: Sequence[str] | None) -> int:

@@ -164,7 +164,7 @@ def disagreement_rows(study: "Study") -> Iterator[Row]:
 
     Whoever fills in a row does so as the coder `agreed`.
     """
-    by_word = study.labels.by_word
+    by_word = study.said
     variables = agreement.variables_of(by_word)
     found = {word: _differences(own, variables) for word, own in by_word.items() if len(own) > 1}
     words = [word for word, differences in found.items() if differences]

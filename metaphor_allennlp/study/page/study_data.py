@@ -73,7 +73,7 @@ def _findings(study: "Study") -> dict[str, Any]:
         "trends": [line.row | {"curve": line.curve.tolist()} for line in study.trend_lines],
         "clusters": list(_stretches(study, study.clusters)),
         "chains": list(_stretches(study, study.chains)),
-        "warnings": study.warnings,
+        "warnings": sorted(study.warnings, key=lambda each: "does not know" not in each),
         "leftOut": study.left_out,
         "methods": study.methods,
     }
@@ -113,11 +113,12 @@ def _stretches(study: "Study", rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _coding(study: "Study") -> dict[str, Any]:
-    old = study.sample_of_version_1()
+    old, sources = study.sample_of_version_1(), study.model_corpus.coded("domain_family")[0]
     return {
         "categories": study.categories,
         "domains": {
-            "source": sorted(set(domains.families().values())),
+            **study.materials.codebook.categories,
+            "source": sorted({*domains.families().values(), *filter(None, sources)}),
             "target": sorted({*target_names(), *study.materials.named_codebook.own_targets}),
         },
         "agreement": study.agreement,

@@ -28,7 +28,8 @@ def test_a_hub_that_never_answers(tmp_path):
             "HF_HUB_ETAG_TIMEOUT": "1",
             "HF_HUB_OFFLINE": "0",
         }
-        program = "from metaphor_allennlp.detection.engines.encoder_files import *; encoder_folder('some/encoder')"
+        module = "metaphor_allennlp.detection.engines.encoder_files"
+        program = f"from {module} import *; encoder_folder('some/encoder')"
         command = [sys.executable, "-c", program]
         done = subprocess.run(command, env=os.environ | settings, capture_output=True, timeout=120)
     assert b"ReadTimeout" in done.stderr and b"hf download some/encoder" in done.stderr

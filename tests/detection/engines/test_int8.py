@@ -54,7 +54,7 @@ def test_no_pair_of_weights_overflows_a_processor_without_vnni():
     ("name", "encoder", "changes"),
     [
         ("embodiedbert_tagger", "bert", {}),
-        ("shipped/large_1", "roberta", {}),
+        ("embodiedbert_tagger_lora", "roberta", {"model.head.contrasts": ["spv", "mip"]}),
         ("embodiedbert_tagger", "roberta", {"model.head.two_way": True, **TUNED_TABLE}),
     ],
 )
@@ -63,7 +63,7 @@ def test_the_fast_engine_agrees_with_torch(request, tmp_path, name, encoder, cha
     config = tiny.config(name, request.getfixturevalue(encoder), **changes)
     runs.train(config, tmp_path / "run")
     plain = TorchEngine(tmp_path / "run", None, "cpu", "float32")(SENTENCES, True)
-    assert ("basic" in plain[0]) == (name != "shipped/large_1")
+    assert ("basic" in plain[0]) == ("model.head.contrasts" not in changes)
     for precision, tolerance in (("auto", 0.01), ("float32", 0.001)):
         fast = loading.LoadedModel(loading.Source(tmp_path / "run", precision=precision))
         assert fast._engine.precision == precision.replace("auto", "int8")
@@ -187,7 +187,7 @@ def test_a_light_install_says_what_to_install(tagger, unknown_setting, empty_cac
     monkeypatch.setattr(loading, "find_spec", lambda name: None)
     for model, options, cause in (
         (unknown_setting, {}, "max_instances"),
-        (tagger, {}, "not a packed model"),
+        (tagger, {}, "not a sequence tagger"),
         ("mini", {"precision": "bfloat16"}, "no bfloat16"),
         ("mini", {"device": "cuda"}, "onnxruntime-gpu"),
     ):

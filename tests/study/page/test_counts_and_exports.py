@@ -51,13 +51,13 @@ def page(show, monkeypatch):
 def test_each_filter_and_each_count_gives_what_the_tables_hold(page):
     words = read_csv("out/words.csv")
     marks = [row for row in words if row["label"] == "1"]
-    side = {row["file"]: row["document_side"] for row in read_csv("out/texts.csv")}
+    year = {row["file"]: row["document_year"] for row in read_csv("out/texts.csv")}
     expected = {
         ("novelty", 0.3): [row for row in marks if float(row["novelty"] or -9) >= 0.3],
         ("score", 0.7): [row for row in marks if float(row["score"]) >= 0.7],
         ("score", 0.4): [row for row in words if float(row["score"]) >= 0.4],
         ("group", "doves"): [row for row in marks if row["group"] == "doves"],
-        ("metadata.side", "b"): [row for row in marks if side[row["file"]] == "b"],
+        ("metadata.year", "1991"): [row for row in marks if year[row["file"]] == "1991"],
         ("domain_family", ""): [row for row in marks if not row["domain_family"]],
     }
     plain = {"pos": "VERB", "domain": "FIRE", "domain_family": "war", "target_domain": "MONEY"}

@@ -1,6 +1,7 @@
 """Labelling on the offline page: no label is lost, and none replaces another coder's."""
 
 import json
+import shutil
 from pathlib import Path
 
 import fake_marks
@@ -45,7 +46,7 @@ def test_labels_and_codes_outlast_a_reload_and_an_edit_and_reach_the_tables(show
     rows = saved_labels(page)
     assert [TEXT[int(r["start"]) : int(r["end"])] for r in rows] == [r["word"] for r in rows]
     assert {row["coder"] for row in rows} == {"Ann"} and rows[-1]["occurrence"] == "1"
-    with pytest.warns(match="left out 1 of its words"):
+    with pytest.warns(match="left out 2 of its words"):
         sentences = list(read_sentences("labels.csv"))
     found = [(s.words[t.index], t.label) for s in sentences for t in s.targets]
     assert found == [("attacked", 1), ("in", 0), ("grew", 0)]
@@ -156,3 +157,64 @@ def test_what_the_page_of_release_0_2_left_is_read(show):
     page.set_input_files("#labels-file", "checked.csv")
     page.wait_for_selector("#status:has-text('2 labels: 2 new')")
     assert sorted(page.rows("coders")) == [["Ann", "1", "0", "0"], ["checked", "1", "1", "0"]]
+
+
+def test_label_all_can_change_only_a_code_and_its_undo_spares_later_edits(show):
+    page = show("a.txt", texts={"a.txt": "The bank attacked in May. " * 3})
+    page.sign_in("Ann")
+    page.go("#view=search&query=attacked")
+    page.word("attacked").click()
+    page.press("n")
+    page.click("#label-all")
+    page.fill("#all-code-0", "game")
+    page.click("#all-apply")
+    page.word("attacked", 1).click()
+    page.fill("#word-note", "mine")
+    page.click("#undo-all")
+    found = [(row["label"], row["source"], row["note"]) for row in saved_labels(page)]
+    assert found == [("0", "", ""), ("1", "game", "mine"), ("withdrawn", "", "")]
+
+    page.go("#view=search&lines=expressions")
+    page.click("#label-all")
+    page.select_option("#all-label", "literal")
+    page.uncheck("#all-keep")
+    page.click("#all-apply")
+    assert [row["label"] for row in saved_labels(page)] == ["0"] * 6
+
+
+def test_undo_in_the_sample_keeps_a_code_and_a_kept_source_is_a_conflict(show):
+    page = show("a.txt", texts={"a.txt": "Attacked."})
+    page.sign_in("Ann")
+    page.go("#view=text")
+    page.word("Attacked").click()
+    page.fill("#word-code-0", "duel")
+    page.follow("Sample")
+    page.press("n", "u")
+    (row,) = saved_labels(page, "ann.csv")
+    assert (row["label"], row["source"]) == ("1", "duel")
+
+    write_csv("ann.csv", [row | {"source": "joust"}])
+    page.set_input_files("#labels-file", "ann.csv")
+    page.wait_for_selector("#status:has-text('1 new')")
+    page.sign_in("Ben")
+    page.go("#view=text")
+    page.word("Attacked").click()
+    page.press("y")
+    assert [row["source"] for row in saved_labels(page)] == ["joust", ""]
+    assert page.texts("#conflicts .coders b") == ["Ann", "Ben"]
+    page = show("a.txt", "--checked", "labels.csv")
+    assert read_csv("out/disagreements.csv")[0]["answers"] == "source: Ann joust, Ben war"
+    assert read_csv("out/metaphors.csv")[0]["source"] == "war"
+
+
+def test_two_studies_with_texts_of_one_name_share_no_label(show):
+    page = show("a.txt", texts={"a.txt": "It grew. A secret attacked."})
+    page.sign_in("Ann")
+    page.go("#view=text")
+    for word in ("grew", "attacked"):
+        page.word(word).click()
+        page.press("n")
+    shutil.rmtree("out")
+    page = show("a.txt", texts={"a.txt": "It grew. Nothing more."})
+    page.go("#view=labels")
+    assert "There are no labels yet" in page.text("main") and "secret" not in page.text("main")

@@ -70,7 +70,7 @@ def test_a_study_from_dropped_files_loses_no_label(serve, new_reader):
     ann.wait_for_selector("#texts summary:has-text('hawks: 3 files')")
     ann.fill("#topics", "money")
     ann.click("#run")
-    ann.wait_for_selector("#problem:has-text('needs a name and its words')")
+    ann.wait_for_selector("#problem:has-text('Your own topics')")
     ann.fill("#topics", "money = budget, bank, market")
     ann.click("#run")
     wait_for_findings(ann)
@@ -108,11 +108,51 @@ def test_a_study_from_dropped_files_loses_no_label(serve, new_reader):
     edited.write_text(edited.read_text().replace("The", "One", 1).replace(". ", ".\r\n"))
     ann.click("text=Set up")
     assert ann.input_value("#topics") == "money = budget, bank, market"
-    drop(ann, "speeches/hawks")
-    ann.wait_for_selector("#copying:has-text('Added 3 files')")
+    drop(ann, edited)
+    ann.click("#place-add")
+    ann.wait_for_selector("#copying:has-text('Added 1 file. They replaced hawks/h0.txt')")
+    ann.open(ann.url.replace("/setup", "/"))
+    assert "out of date" in ann.text("#problem")
+    ann.click("text=Set up")
     ann.click("#run")
     wait_for_findings(ann)
     ann.follow("Labels")
     assert [row[0] + row[2] for row in ann.rows("coders")] == ["Ann2", "Ben0", "agreed1"]
     assert [row[:3] for row in ann.rows("unplaced")] == [["attacked", "literal", "Ann"]]
+    ann.go("#view=about")
+    assert not ann.text("#problem")
+    assert read_csv(ann.save("#downloads >> text=groups.csv", "a.csv"))[0]["texts"] == "3"
     assert all(each.startswith(("http://127.0.0.1:", "blob:", "data:")) for each in ann.requests)
+
+
+def test_a_sheet_a_second_folder_and_a_second_tab(serve, new_reader):
+    for name in ("one/talks/a.txt", "two/talks/a.txt"):
+        Path(name).parent.mkdir(parents=True)
+        Path(name).write_text(f"The bank attacked {name[:3]}.")
+    Path("about.csv").write_text("file,side\ntalks/a.txt,x\ntalks 2/a.txt,y\n")
+    ann = new_reader().open(url := serve.start())
+    drop(ann, "one/talks")
+    ann.wait_for_selector("#copying:has-text('Added 1 file')")
+    drop(ann, "two/talks", "about.csv")
+    for answer in ("talks 2", "metadata"):
+        ann.select_option("#place", answer)
+        ann.click("#place-add")
+    ann.wait_for_selector("#copying:has-text('Added 2 files')")
+    assert ann.locator("#time-values [value=side]").count() == 1
+    ann.fill("#group_by", "party")
+    ann.click("#run")
+    ann.wait_for_selector("#problem:has-text('“Groups”: there is no column')")
+    ann.fill("#group_by", "side")
+    ann.click("#run")
+    wait_for_findings(ann)
+
+    ann.sign_in("Ann")
+    (other := ann.context.new_page()).goto(f"{url}#view=search&query=attacked")
+    other.wait_for_selector(READY)
+    label(ann, 0, "y")
+    ann.fill("#word-code-0", "game")
+    with ann.expect_navigation():
+        ann.click("#update")
+    assert read_csv("study/metaphors.csv")[0]["source"] == "game"
+    other.locator("[data-word]:text-is('attacked')").first.click()
+    assert other.input_value("#word-code-0") == "game"

@@ -30,7 +30,7 @@ class Archive:
             cause = f"is locked by a password, is damaged, or is not {kind}"
             raise MetaphorError(f"{source}: {cause}") from error
         self._sizes = {part.filename: part.file_size for part in self._zip.infolist()}
-        self._bytes_read = 0
+        self.names, self._bytes_read = list(self._sizes), 0
         check_size(sum(self._sizes.values()), source)
         markup = (size for name, size in self._sizes.items() if name.lower().endswith(_MARKUP))
         check_size(sum(markup), source, limits.MARKUP_MEGABYTES)

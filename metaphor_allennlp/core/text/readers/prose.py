@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from metaphor_allennlp.core.errors import warn_left_out
 
 BLOCK_EDGE = "\0"  # Stands before and after a paragraph, heading, list item or cell.
+GLUE = "\ufdd0"  # Joins what stands on its two sides, whatever spaces lie between.
 
 
 def paragraphs(pieces: Iterable[str]) -> str:
     """Join pieces of text, with single spaces, and with a blank line after each block."""
-    blocks = (re.sub("[ \t]+", " ", block).strip() for block in "".join(pieces).split(BLOCK_EDGE))
+    text = re.sub(f" ?{GLUE}[ {GLUE}]*", "", re.sub("[ \t]+", " ", "".join(pieces)))
+    blocks = (block.strip() for block in text.split(BLOCK_EDGE))
     return "".join(re.sub(" ?\n ?", "\n", block) + "\n\n" for block in blocks if block)
 
 

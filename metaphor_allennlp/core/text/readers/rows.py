@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.errors import MetaphorError, warn_left_out
 from metaphor_allennlp.core.text import json_records
-from metaphor_allennlp.core.text.readers import web, workbooks
+from metaphor_allennlp.core.text.readers import exporters, web, workbooks
 from metaphor_allennlp.core.text.sheet import Sheet, column_name, open_sheet
 
 ENDINGS = (".csv", ".tsv", *json_records.ENDINGS, *workbooks.ENDINGS)
@@ -33,18 +33,24 @@ def texts_in(
     rows = table.rows(is_header)
     if rows is None:
         raise _with_columns(table, f"has no column {column!r}")
-    for line, row in rows:
+    found = []
+    for line, row in exporters.plain_rows(table, rows):
         if wanted not in row:
             raise table.error_at(line, f"the key {column!r} is missing")
         if isinstance(text := row.pop(wanted), list | dict):
             raise table.error_at(line, f"{column!r} is not a text")
-        if not isinstance(text, workbooks.MergedCell):  # Its text is read once, in its first row.
-            cells = {name: _plain(cell) for name, cell in row.items() if name}
-            yield line, _prose("" if text is None else str(text), f"{path}#{line}"), cells
+        if isinstance(text, exporters.Missing):
+            warn_left_out(f"{path}#{line}", f"has {text.spelling} in place of a text")
+        elif not isinstance(text, workbooks.MergedCell):  # Its text is read once, in its first row.
+            found.append((line, "" if text is None else str(text), row))
+    texts = exporters.with_line_breaks([text for _, text, _ in found], path)
+    for (line, _, row), text in zip(found, texts, strict=True):
+        cells = {name: _plain(cell) for name, cell in row.items() if name}
+        yield line, _prose(text, f"{path}#{line}"), cells
 
 
 def _plain(cell: Any) -> Any:
-    return str(cell) if isinstance(cell, workbooks.MergedCell) else cell
+    return str(cell) if isinstance(cell, str) else cell
 
 
 def _prose(cell: str, source: str) -> str:

@@ -1,6 +1,7 @@
 """Reads rich text (RTF)."""
 
 import re
+from collections.abc import Iterator
 from typing import IO, Any
 
 from metaphor_allennlp.core.errors import MetaphorError, warn_left_out
@@ -17,7 +18,7 @@ _CHANGES: dict[str, Any] = {
     r"\\page(?![a-z]) ?": " ",
     r"[\x80-\xff]": lambda byte: f"\\'{ord(byte[0]):x}",  # They are in the file's code page.
 }
-_HIDDEN = re.compile(r"\\(v|deleted)(?![a-z0])[^{}]*?(?=\\(?:\1)0|\\plain|[{}]|\Z)")
+_STATE = re.compile(r"(?<!\\)([{}])|\\(v|deleted|plain)(0?)(?![a-z]) ?")
 _NOT_READ = {
     r"\\footnote\b": "footnotes",
     r"\\shptxt\b": "text boxes",
@@ -38,8 +39,28 @@ def rtf(stream: IO[bytes], source: object, encoding: str | None) -> str:
         code = remove_pict_groups(code)
         for pattern, replacement in _CHANGES.items():
             code = re.sub(pattern, replacement, code)
-        text = rtf_to_text(_HIDDEN.sub("", code), encoding or "cp1252", "replace")
+        text = rtf_to_text("".join(_shown(code)), encoding or "cp1252", "replace")
     except (ValueError, LookupError, TypeError, OverflowError) as error:
         raise MetaphorError(f"{source}: is damaged ({error})") from error
     # RTF spells an emoji as the two halves that UTF-16 has for it.
     return paragraphs([text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")])
+
+
+def _shown(code: str) -> Iterator[str]:
+    """Yield the code without its hidden and deleted text. A group inherits the state around it."""
+    states: list[set[str]] = [set()]
+    place = 0
+    for found in _STATE.finditer(code):
+        yield "" if states[-1] else code[place : found.start()]
+        brace, word, is_off = found.groups()
+        yield found[0] if brace or word == "plain" else ""
+        place = found.end()
+        if brace == "{":
+            states.append(states[-1])
+        elif brace:
+            del states[max(len(states) - 1, 1) :]
+        elif word == "plain":
+            states[-1] = set()
+        else:
+            states[-1] = states[-1] - {word} if is_off else states[-1] | {word}
+    yield "" if states[-1] else code[place:]

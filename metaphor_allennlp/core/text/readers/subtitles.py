@@ -25,6 +25,7 @@ _REMARK = re.compile(r"(NOTE|STYLE|REGION)(\s|$)")
 _VOICE = re.compile(r"<v(?:\.[\w.-]*)?\s+([^<>]*)>")
 _TAG = re.compile(r"<rt>[^<]*|</?[a-zA-Z][^<>]*>|<[\d:.]+>|\{\\[^{}]*\}")
 _TIMED_WORD = re.compile(r"<[\d:.]+><c[.>]")
+_NAME_IN_BRACKETS = re.compile(r"(?m)^\[([^\[\]]{1,60})\]:")
 _IN_SQUARE_BRACKETS = re.compile(r"\[[^\[\]]*\]|[♩-♬]")
 # Words in round brackets are a sound if they stand alone, before a sentence, or in capitals.
 _IN_ROUND_BRACKETS = re.compile(
@@ -94,7 +95,8 @@ def _after(cue: Cue, words: int) -> Cue:
 
 
 def _without_sounds(text: str) -> str:
-    text = _IN_SQUARE_BRACKETS.sub(" ", without_sound_cues(text))
+    text = _NAME_IN_BRACKETS.sub(r"\1:", without_sound_cues(text))
+    text = _IN_SQUARE_BRACKETS.sub(" ", text)
     return _IN_ROUND_BRACKETS.sub(" ", text)
 
 

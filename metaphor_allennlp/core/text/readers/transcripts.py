@@ -10,7 +10,7 @@ from metaphor_allennlp.core.text.sound_cues import without_sound_cues
 _TIME = r"[\[(]?(?:\d\d?:){1,2}\d\d?(?:[.,]\d+)?[\])]?"
 _NAME = r"[^\W\d_][\w.,'’#&@/-]{0,29}(?: [\w.,'’#&@/()-]{1,30}){0,5}?"
 _BEFORE_A_COLON = re.compile(
-    rf"(?:{_TIME}\s+)?(?:- |>> ?)?({_NAME})(?:\s+{_TIME})? {{0,3}}:(?:\s+|$)"
+    rf"(?:{_TIME}\s+)?(?:- |>> ?)?\[?({_NAME})\]?(?:\s+{_TIME})? {{0,3}}:(?:\s+|$)"
 )
 _BEFORE_A_TIME = re.compile(rf"({_NAME})\s+{_TIME}$")  # As Teams and Otter export their texts.
 _NAME_PARTICLES = (
@@ -39,6 +39,7 @@ class Turn(NamedTuple):
 
     speaker: str
     text: str
+    date: str = ""
 
 
 def leading_name(line: str) -> tuple[str, str] | None:
@@ -56,8 +57,8 @@ def joined_turns(said: list[Turn], gap: str) -> list[Turn]:
     """Join what a speaker says without being interrupted, with `gap` between the parts."""
     filled = (turn for turn in said if any(map(str.isalnum, turn.text)))
     return [
-        Turn(speaker, gap.join(turn.text for turn in turns) + "\n")
-        for speaker, turns in groupby(filled, lambda turn: turn.speaker)
+        Turn(speaker, gap.join(turn.text for turn in turns) + "\n", day)
+        for (speaker, day), turns in groupby(filled, lambda turn: (turn.speaker, turn.date))
     ]
 
 

@@ -31,9 +31,10 @@ _BLOCKS = _names(
 )
 _INLINE = _names("a abbr b big br cite code em font i img mark q s small span strong sub sup u wbr")
 # These have no end tag, or may do without one.
-_SELF_ENDING = _names(
-    "area base br col dd dt embed hr img input li link meta option p source td th tr track wbr"
-)
+_VOID = _names("area base br col embed hr img input link meta source track wbr")
+_SELF_ENDING = _VOID | _names("dd dt li option p td th tr")
+_OPEN_VALUE = re.compile(r"""=[^\s"'=]*/>$""")  # As in <a href=/news/>, where no element ends.
+_CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA\[).)*?)\]\]>", re.DOTALL)
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)(?:\s[^<>]*?)?(/?)>")
 _TAG_IN_TEXT = re.compile(r"""</?(\w+)(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*\s*/?>|<""")
 _ENTITY = re.compile(r"&(?:amp;)?#?\w{1,32};")  # Exports often escape a text twice.
@@ -118,6 +119,7 @@ def prose_of(page: str, source: object, is_content: bool = True) -> str:
     """
     from selectolax.lexbor import LexborHTMLParser
 
+    page = _CDATA.sub(lambda section: html.escape(section[1]), page)
     tree = LexborHTMLParser(_TAG.sub(_with_end_tag, _checked(page, source)))
     has_main = not is_content and tree.css_first("main:not([hidden])") is not None
     pieces = list(_pieces(tree.root, is_content, has_main))
@@ -148,8 +150,8 @@ def _checked(page: str, source: object) -> str:
 
 
 def _with_end_tag(tag: re.Match[str]) -> str:
-    """XHTML writes an empty element as <title/>, which HTML takes for an opening tag."""
-    is_empty = tag[3] and tag[2].lower() in _NOT_PROSE | {"span", "div", "pre"}
+    """Close an element that XHTML writes as <a/>, which HTML would take for an opening tag."""
+    is_empty = tag[3] and tag[2].lower() not in _VOID and not _OPEN_VALUE.search(tag[0])
     return f"{tag[0][:-2]}></{tag[2]}>" if is_empty else tag[0]
 
 

@@ -2,13 +2,14 @@
 
 import datetime
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.errors import MetaphorError, warn_left_out
 from metaphor_allennlp.core.text.decoding import ending_of, open_bytes, read_bytes
 from metaphor_allennlp.core.text.readers import limits
 from metaphor_allennlp.core.text.readers.archives import Archive
@@ -16,6 +17,10 @@ from metaphor_allennlp.core.text.readers.xml_trees import attribute
 
 ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _CONTENT = "content.xml"  # Only an OpenDocument file has this part.
+# A formula whose result is an empty text has the type str, and so does have a value.
+_UNSAVED = re.compile(
+    rb'<c r="(\w+)"(?![^<>]* t="str")[^<>]*><f(?:[^<>]*/>|[^<>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
 
 Cells = list[tuple[int, list[str]]]  # Each row's number, and its cells.
 _Merge = tuple[int, int, int]  # A merged cell's first row, last row and column, from 0.
@@ -38,6 +43,10 @@ def read_sheets(path: Path) -> dict[str, Cells]:
         else:
             archive = Archive(stream, path, "a workbook")
             content = archive.content
+    if archive and (cells := _formulas_without_values(archive)):
+        shown = ", ".join(cells[:5]) + ", ..." * (len(cells) > 5)
+        advice = "open the workbook in a spreadsheet program, and save it again"
+        warn_left_out(path, f"the formula in {shown} has no saved value; {advice}")
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
@@ -56,6 +65,12 @@ def read_sheets(path: Path) -> dict[str, Cells]:
             raise _too_many_cells(path) from error
         raise MetaphorError(f"{path}: is damaged, or is not a workbook ({error})") from error
     return {name: rows for name, rows in sheets.items() if any(any(row) for _, row in rows)}
+
+
+def _formulas_without_values(archive: Archive) -> list[str]:
+    """Find the formulas that a program wrote and no spreadsheet has yet worked out."""
+    sheets = (name for name in archive.names if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name))
+    return [cell.decode() for name in sheets for cell in _UNSAVED.findall(archive.read(name))]
 
 
 def _cells(sheet: Any, merges: list[_Merge], path: Path) -> Cells:

@@ -7,6 +7,7 @@ from metaphor_allennlp.core.errors import MetaphorError, warn_left_out
 from metaphor_allennlp.core.text.decoding import read_bytes
 from metaphor_allennlp.core.text.readers import limits, web
 from metaphor_allennlp.core.text.readers.prose import (
+    GLUE,
     flowing,
     paragraphs,
     raised,
@@ -24,7 +25,7 @@ from metaphor_allennlp.core.text.readers.xml_trees import (
 # The names are those of TEI, and of JATS and DocBook, in which articles and manuals come.
 _BLOCKS = "p para ab head title s u sp lg item cell td th trailer byline dateline salute signed"
 _NOT_PROSE = (
-    "teiHeader fw figDesc speaker del surplus rdg gap desc vocal kinesic incident formula math "
+    "teiHeader fw figDesc speaker del surplus rdg rdgGrp desc formula math "
     "binaryObject journal-meta ref-list tex-math programlisting screen indexterm script style"
 )
 _WITHIN_A_LINE = "w c pc mw hi emph choice subst app corr reg expan lem add unclear supplied"
@@ -35,6 +36,7 @@ _ROLES: dict[str, Role | str] = {
     **dict.fromkeys(("note", "fn", "footnote", "stage"), Role.NOTE),
 }
 _BREAKS = ("lb", "pb", "cb", "br", "break", "space")
+_GAPS = ("pause", "gap", "vocal", "kinesic", "incident", "shift")
 _AS_WRITTEN = ("sic", "orig", "abbr")  # In a <choice>, the editor's reading is beside them.
 _PARAGRAPHS = ("p", "para", "ab", "head", "title", "s", "l", "u")
 _SENTENCE = re.compile(r"\w[.!?]\W*$|(?:[^\W\d]\S*\s+){3}[^\W\d]|[\u0e00-\u0eff\u3040-\u9fff]{8}")
@@ -54,6 +56,10 @@ def xml_file(stream: IO[bytes], source: object, encoding: str | None) -> str | l
 
 def _tei(root: Any, source: object) -> str | list[Turn]:
     """The bodies. Where they are mostly speech, as a play or a debate is, each speaker's turns."""
+    for token in root.iter("{*}w", "{*}pc"):
+        join = attribute(token, "join")
+        token.text = GLUE * (join in ("left", "both")) + (token.text or "")
+        token.tail = GLUE * (join in ("right", "both")) + (token.tail or "")
     bodies = [each for each in root.iter("{*}body") if _is_outermost(each, "{*}body")]
     prose = "".join(map(_prose, bodies))
     matter = (e for e in root.iter("{*}front", "{*}back") if _is_outermost(e, "{*}body"))
@@ -120,7 +126,11 @@ def _role_in_speech(element: Any) -> Role | str:
 def _role(element: Any) -> Role | str:
     name, parent = name_of(element), name_of(element.getparent())
     if name in _BREAKS:
-        return "" if attribute(element, "break") == "no" else " "
+        return GLUE if attribute(element, "break") == "no" else " "
+    if name in ("rdg", "rdgGrp") and _is_first_reading(element):
+        return Role.INLINE
+    if name in _GAPS:
+        return " "
     if parent == "choice" and name in _AS_WRITTEN:
         return ""
     is_raised = name in ("sup", "superscript", "xref") or "sup" in element.get("rend", "")
@@ -128,13 +138,23 @@ def _role(element: Any) -> Role | str:
         return raised(flowing(element.text))
     if name == "l":  # A sentence runs on from one line of verse to the next.
         return Role.SPACED
-    if name == "w" and attribute(element, "join") != "left":
+    if name == "w":
         return Role.SPACED
     if name == "title" and not _stands_alone(element):
         return Role.INLINE
     if name in _ROLES:
         return _ROLES[name]
     return Role.BLOCK if _stands_alone(element) else Role.INLINE
+
+
+def _is_first_reading(element: Any) -> bool:
+    """Tell whether a variant stands for the text: it comes first, and the editor chose none."""
+    if element.find("{*}lem") is not None:
+        return True
+    apparatus = next(element.iterancestors("{*}app"), element)
+    has_lemma = any(apparatus.find(path) is not None for path in ("{*}lem", "{*}rdgGrp/{*}lem"))
+    earlier = element.itersiblings("{*}rdg", "{*}rdgGrp", preceding=True)
+    return not has_lemma and next(earlier, None) is None
 
 
 def _stands_alone(element: Any) -> bool:

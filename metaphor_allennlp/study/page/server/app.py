@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, request, send_file
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from metaphor_allennlp.core.errors import MetaphorError, describe
@@ -34,6 +34,10 @@ def _add_pages(app: Flask, workspace: Workspace) -> None:
     def setup() -> str:
         return html_file("setup", {"server": {}})
 
+    @app.get("/results/<path:name>")
+    def result(name: str) -> Response:
+        return send_file(workspace.result(name) or abort(404), as_attachment=True)
+
 
 def _add_api(app: Flask, workspace: Workspace) -> None:
     @app.get("/api/folder")
@@ -45,8 +49,7 @@ def _add_api(app: Flask, workspace: Workspace) -> None:
         if request.content_length is None:
             abort(411, "The request does not say how long the file is.")
         kind, name = request.args["kind"], request.args["path"]
-        workspace.add_file(kind, name, request.stream, request.content_length)
-        return {}
+        return {"replaced": workspace.add_file(kind, name, request.stream, request.content_length)}
 
     @app.post("/api/remove")
     def remove_file() -> dict[str, Any]:
@@ -60,13 +63,17 @@ def _add_api(app: Flask, workspace: Workspace) -> None:
 
     @app.post("/api/update")
     def update() -> dict[str, Any]:
-        workspace.update()
+        workspace.update(export=_body().get("export") is True)
         return {}
 
     @app.post("/api/stop")
     def stop() -> dict[str, Any]:
         workspace.jobs.stop()
         return {}
+
+    @app.get("/api/results")
+    def results() -> dict[str, Any]:
+        return workspace.results()
 
     @app.get("/api/job")
     def job() -> dict[str, Any]:

@@ -1,12 +1,15 @@
 """Turns the set-up form into the keywords of `run_study`, and a study's settings into the form."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from metaphor_allennlp.core.errors import MetaphorError
+from metaphor_allennlp.core.text.sheet import open_sheet
 from metaphor_allennlp.detection.engines import model_files
-from metaphor_allennlp.study.user_tables import read_rows
 
 _ADVICE = {"base": "the usual choice for English", "mini": "the fastest"}
 _ADVICE |= {model_files.MULTILINGUAL: "for other languages"}
@@ -18,6 +21,9 @@ MODELS = {
 OUTSIDE_FILES = ("checked", "reference", "lexicon", "encoder", "spacy_model")
 
 _COLUMNS = ("group_by", "unit", "time", "text_column")
+_TITLES = {"--group-by": "Groups", "--unit": "Independent unit", "--time": "Time"}
+_TITLES |= {"--text-column": "Text column", "--topic": "Your own topics", "--metadata": "Metadata"}
+_TABLES_READ = 5
 # The form does not have these, so a study that is run again keeps its own.
 _KEPT = ("sample_size", "seed", "encoding", "language", "pos", "min_novelty", "pretokenized")
 _KEPT += ("min_salience", "sources", "source_level")
@@ -45,10 +51,22 @@ def form_of(settings: Mapping[str, Any]) -> dict[str, str]:
     return form | {"topics": "\n".join(topics)}
 
 
-def columns_in(metadata: Path | None) -> list[str]:
-    """The columns to suggest. A table that cannot be read has none, and the run will say why."""
+def columns_in(tables: Iterable[Path | None]) -> list[str]:
+    """List the columns to suggest. A table that cannot be read has none, and a run says why."""
+    names = []
+    for path in islice(filter(None, tables), _TABLES_READ):
+        with suppress(MetaphorError):
+            names += open_sheet(path).likely_names()
+    return list(dict.fromkeys(filter(None, names)))
+
+
+@contextmanager
+def naming_its_fields(texts: Path) -> Iterator[None]:
+    """Make an error name the form's fields and the dropped files, in place of flags and paths."""
     try:
-        rows = read_rows(metadata, lambda names: sum(map(bool, names)) > 1, "") if metadata else []
-    except MetaphorError:
-        return []
-    return list(dict.fromkeys(name for _, row in rows for name in row if name))
+        yield
+    except MetaphorError as error:
+        message = str(error).replace(f"{texts}{os.sep}", "")
+        for flag, title in _TITLES.items():
+            message = message.replace(flag, f"“{title}”")
+        raise MetaphorError(message) from error

@@ -1,6 +1,7 @@
 """The files that the user drops on the page, which are copied into the study's folder."""
 
 import filecmp
+import io
 import shutil
 import tempfile
 import time
@@ -11,7 +12,13 @@ from typing import IO
 from werkzeug.security import safe_join
 
 from metaphor_allennlp.core.errors import MetaphorError
-from metaphor_allennlp.core.storage import written_whole
+from metaphor_allennlp.core.storage import file_checksum, written_whole
+from metaphor_allennlp.core.text import zip_folders
+from metaphor_allennlp.core.text.decoding import ending_of
+from metaphor_allennlp.core.text.folders import is_systems
+from metaphor_allennlp.core.text.readers import rows
+from metaphor_allennlp.core.text.readers.choice import is_read_in_a_folder
+from metaphor_allennlp.study.names import listed
 
 LARGEST_FILE = 200_000_000
 MOST_BYTES = 2_000_000_000
@@ -46,7 +53,24 @@ class Uploads:
     def table(self, kind: str) -> Path | None:
         return next((self.folder_of(kind) / name for name in self.names(kind)), None)
 
-    def add(self, kind: str, name: str, content: IO[bytes], size: int) -> None:
+    def sheets(self) -> list[Path]:
+        """List the tables among the texts."""
+        paths = (self.folder_of(TEXTS) / name for name in self.names(TEXTS))
+        return [path for path in paths if ending_of(path) in rows.ENDINGS]
+
+    def checksums(self) -> set[str | None]:
+        """Give the checksums of the files that a study would read."""
+        texts = (self.folder_of(TEXTS) / name for name in self.names(TEXTS))
+        read = filter(is_read_in_a_folder, (path for path in texts if not is_systems(path)))
+        return set(map(file_checksum, (*read, *filter(None, map(self.table, TABLES)))))
+
+    def add(self, kind: str, name: str, content: IO[bytes], size: int) -> str | None:
+        """Store a file, and return the name of any other that it replaces."""
+        if kind == TEXTS and name.lower().endswith(".zip"):
+            return self._add_zip(name, content)
+        return self._add_file(kind, name, content, size)
+
+    def _add_file(self, kind: str, name: str, content: IO[bytes], size: int) -> str | None:
         path = self._path(kind, name)
         sizes = self._known_sizes()
         is_too_many = path not in sizes and len(sizes) >= MOST_FILES
@@ -60,9 +84,20 @@ class Uploads:
             with partial.open("wb") as file:
                 shutil.copyfileobj(content, file)
             is_repeat = earlier == path and path.exists() and filecmp.cmp(path, partial, False)
-            if earlier and earlier.exists() and not is_repeat:
-                self._set_aside(earlier)
+            replaced = earlier if earlier and earlier.exists() and not is_repeat else None
+            if replaced:
+                self._set_aside(replaced)
         sizes[path] = size
+        return replaced.relative_to(self.folder_of(kind)).as_posix() if replaced else None
+
+    def _add_zip(self, name: str, content: IO[bytes]) -> str | None:
+        """Unpack an archive into a folder of its own name."""
+        archive, replaced = zip_folders.opened(io.BytesIO(content.read()), name), []
+        for member in zip_folders.members(archive, name):
+            with archive.open(member) as file:
+                size = archive.getinfo(member).file_size
+                replaced.append(self._add_file(TEXTS, f"{name[:-4]}/{member}", file, size))
+        return listed([each for each in replaced if each]) or None
 
     def remove(self, kind: str, name: str) -> None:
         if not (path := self._path(kind, name)).exists():

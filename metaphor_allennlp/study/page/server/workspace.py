@@ -47,8 +47,21 @@ class Workspace:
         self.jobs.stop()
         self.jobs.wait(_SECONDS_TO_STOP)
 
-    def update(self) -> None:
-        self._start("Computing the findings", lambda _: update_study(self.folder))
+    def update(self, export: bool = False) -> None:
+        self._start("Computing the findings", lambda _: update_study(self.folder, export=export))
+
+    def results(self) -> dict[str, Any]:
+        """List the files that can be downloaded, and say whether the uploads have changed since."""
+        record = self._record()
+        tables = (record[kind] for kind in TABLES if kind in record)
+        used = {each["sha256"] for each in (*record.get("inputs", ()), *tables)}
+        is_stale = self._is_editable() and used != self._uploads.checksums()
+        return {"files": sorted(record.get("files", ())), "isStale": is_stale}
+
+    def result(self, name: str) -> Path | None:
+        path = (self.folder / name).resolve()
+        is_ours = name in self._record().get("files", ()) and path.is_relative_to(self.folder)
+        return path if is_ours and path.is_file() else None
 
     def run(self, form: Mapping[str, Any]) -> None:
         self._refuse_unless_editable()
@@ -59,7 +72,8 @@ class Workspace:
         texts = self._uploads.folder_of(TEXTS)
 
         def work(progress: Progress) -> Study:
-            return run_study(texts, folder=self.folder, progress=progress, **options)
+            with setup_form.naming_its_fields(texts):
+                return run_study(texts, folder=self.folder, progress=progress, **options)
 
         self._start("Reading the texts", work)
 
@@ -83,10 +97,10 @@ class Workspace:
             labels.append_labels(self.folder, found)
             self.new_labels = [*self.new_labels, *(label.to_dict() for label in found)]
 
-    def add_file(self, kind: str, name: str, content: IO[bytes], size: int) -> None:
+    def add_file(self, kind: str, name: str, content: IO[bytes], size: int) -> str | None:
         self._refuse_unless_editable()
         with self._lock:
-            self._uploads.add(kind, name, content, size)
+            return self._uploads.add(kind, name, content, size)
 
     def remove_file(self, kind: str, name: str) -> None:
         self._refuse_unless_editable()
@@ -107,7 +121,7 @@ class Workspace:
             "largestFile": LARGEST_FILE,
             "texts": self._uploads.names(TEXTS),
             **{kind: path and path.name for kind, path in tables.items()},
-            "columns": setup_form.columns_in(tables["metadata"]),
+            "columns": setup_form.columns_in([tables["metadata"], *self._uploads.sheets()]),
             "models": setup_form.MODELS,
             "settings": setup_form.form_of(self._settings()),
         }

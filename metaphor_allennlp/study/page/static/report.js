@@ -4,6 +4,7 @@ import { loadWords, page, study, texts } from "./corpus/words.js";
 import { keepInBrowser } from "./labels/browser.js";
 import { keepOnServer } from "./labels/outbox.js";
 import { loadStudyLabels } from "./labels/store.js";
+import { request } from "./server.js";
 import { choose, listenToReader, showChoice, shownWord } from "./ui/choosing.js";
 import { loadCoder } from "./ui/coder.js";
 import { byId, element, refill, showProblem } from "./ui/dom.js";
@@ -117,6 +118,11 @@ async function start() {
   await Promise.all([loadWords(), loadColumns()]);
   loadStudyLabels();
   await (page.server ? keepOnServer : keepInBrowser)(draw);
+  if (page.server) Object.assign(page.server, await request("results"));
+  if (page.server?.isStale)
+    showProblem(
+      "These findings are out of date: the files have changed. Run the study again, under Set up.",
+    );
   loadCoder();
   setUpFilters();
   setUpNavigation();

@@ -31,7 +31,7 @@ function showProgress({ done, total, stage }) {
   if (byId("stage").textContent !== text) byId("stage").textContent = text;
 }
 
-async function watch() {
+async function watch(draft) {
   const stop = reporting(async () => {
     Object.assign(byId("stop"), { disabled: true, textContent: "Stopping…" });
     await request("stop", {});
@@ -51,8 +51,9 @@ async function watch() {
     ),
   );
   const job = await watchJob(showProgress);
-  if (job.state === "done") location.assign(reportAddress);
-  else await showForm();
+  if (job.state !== "done") return showForm();
+  if (draft) withStorage((storage) => storage.removeItem(draft));
+  location.assign(reportAddress);
 }
 
 async function showForm(settings) {
@@ -72,12 +73,11 @@ async function showForm(settings) {
   }
   // Until a run ends, the folder has no settings. The browser keeps them, to go on after a restart.
   const draft = `metaphor-setup-v1 ${folder.id}`;
-  const isUnfinished = !folder.hasStudy || folder.job.state !== "done";
-  const unfinished = isUnfinished && withStorage((storage) => JSON.parse(storage[draft]));
+  const unfinished = withStorage((storage) => JSON.parse(storage[draft]));
   const run = reporting(async () => {
     withStorage((storage) => storage.setItem(draft, JSON.stringify(chosenSettings())));
     await request("run", chosenSettings());
-    await watch();
+    await watch(draft);
   });
   const refresh = () => showForm(chosenSettings());
   const title =
@@ -86,7 +86,7 @@ async function showForm(settings) {
       : folder.hasStudy
         ? "Run the study again"
         : "Start the study";
-  listenForDrops(refresh);
+  listenForDrops(folder, refresh);
   refill(
     main,
     heading(folder.hasStudy ? "Change this study" : "A new study"),

@@ -60,5 +60,13 @@ export function showModelOnly(wanted) {
   }
 }
 
+/** A word's value in a column of names, as it was before anybody's labels. */
+export function modelValueIn(column, word) {
+  const [changed, values] = page.beforeLabels.columns[column.name];
+  column.swapped ??= new Map(changed.map((each, n) => [each, n]));
+  const n = showingModel ? undefined : column.swapped.get(word);
+  return column.values[n === undefined ? column.data[word] : values[n]] ?? null;
+}
+
 /** Whether the counts leave out labels that the study's tables took in. */
 export const isModelOnly = () => showingModel && page.labels.length > 0;

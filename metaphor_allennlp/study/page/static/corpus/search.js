@@ -35,6 +35,10 @@ function wordTest(term) {
     Uint8Array.from(all, (each) => fits(each, parts)),
   );
   const [{ form }, { data }] = [words, LEMMA];
+  // A term that is no lemma is an inflected form, and stands for every form of its own lemma.
+  if (parts.length === 1 && !lemmas.includes(1)) {
+    for (let word = 0; word < form.length; word++) if (forms[form[word]]) lemmas[data[word]] = 1;
+  }
   if (!forms.includes(1) && !lemmas.includes(1)) return null;
   return (word) => forms[form[word]] || lemmas[data[word]];
 }

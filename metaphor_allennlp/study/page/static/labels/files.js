@@ -3,7 +3,7 @@ import { endOf, study, words } from "../corpus/words.js";
 import { asTyped } from "../ui/format.js";
 import { saveTable } from "../ui/saving.js";
 import { placeKey } from "./places.js";
-import { AGREED, allRecords, publish, takeRecord } from "./store.js";
+import { AGREED, allRecords, asCorrected, publish, takeRecord } from "./store.js";
 
 const WITHDRAWN = "withdrawn";
 const NO_CODE = "none";
@@ -168,7 +168,7 @@ function recordsIn(content, coder) {
  */
 export async function loadLabels(file) {
   const records = recordsIn(decoded(await file.arrayBuffer()), file.name.replace(/\.[^.]*$/, ""));
-  const taken = records.map((record) => takeRecord(record)).filter(Boolean);
+  const taken = records.map((record) => takeRecord(asCorrected(record))).filter(Boolean);
   publish(taken);
   return { all: records.length, taken: taken.length };
 }

@@ -75,7 +75,10 @@ export async function keepOnServer(onChange) {
   });
   if (waiting.size) flush();
   onRecords(send);
+  const otherTabs = new BroadcastChannel(PREFIX);
+  onRecords((records) => otherTabs.postMessage(records));
+  otherTabs.onmessage = ({ data }) => data.filter((each) => takeRecord(each)).length && onChange();
   addEventListener("beforeunload", (event) => waiting.size && event.preventDefault());
-  // Another tab may have added labels. If the server has gone, the next label will say so.
+  // Another browser may have added labels. If the server has gone, the next label will say so.
   addEventListener("focus", async () => (await fetchNew().catch(() => false)) && onChange());
 }

@@ -2,6 +2,7 @@
 //
 // A label has `coder`, `label` (1, 0, "unsure", or null if withdrawn), `codes`, `note`, `time` and
 // `draw`. A record is a label together with its word's place, as files and the server hold it.
+import { modelValueIn, SOURCE, TARGET } from "../corpus/columns.js";
 import { page } from "../corpus/words.js";
 import { asTyped, byName } from "../ui/format.js";
 import { placeKey, placeOf, wordAt } from "./places.js";
@@ -77,6 +78,16 @@ export function takeRecord(record, word = wordAt(record)) {
   return keepIfLater(unplaced, whole.coder + placeKey(whole), whole) && whole;
 }
 
+/** Date a record anew if it was corrected in a spreadsheet, which leaves its time as it was. */
+export function asCorrected(record) {
+  const label = labelOf(record);
+  const old = byWord.get(wordAt(record))?.get(label.coder);
+  const isCorrected = label.time && timeOf(label) === timeOf(old);
+  return isCorrected && contentOf({ ...label, draw: old.draw }) !== contentOf(old)
+    ? { ...record, time: new Date(timeOf(old) + 1).toISOString() }
+    : record;
+}
+
 export const recordOf = (word, label) => ({ ...placeOf(word), ...label });
 
 /** `listener` gets each batch of new records, to keep them. */
@@ -129,11 +140,22 @@ export function uncountedLabels() {
   return count;
 }
 
+/** A label's codes. To accept a metaphor, outside the sample, keeps its source and target. */
+export function codesSaid(word, { label, codes, draw }) {
+  const kept = Object.entries(label === 1 && !draw ? { source: SOURCE, target: TARGET } : {})
+    .map(([name, column]) => [name, column && modelValueIn(column, word)])
+    .filter(([, value]) => value);
+  return { ...Object.fromEntries(kept), ...codes };
+}
+
 /** Whether coders give a word different labels or codes, and no agreed label settles it. */
 export function isInConflict(word) {
   const labels = visibleLabels(word).filter((label) => label.label !== "unsure");
   if (labels.length < 2 || labelBy(AGREED, word)) return false;
-  const answers = labels.flatMap(({ label, codes }) => [["", label], ...Object.entries(codes)]);
+  const answers = labels.flatMap((each) => [
+    ["", each.label],
+    ...Object.entries(codesSaid(word, each)).map(([name, code]) => [name, code.toLowerCase()]),
+  ]);
   const last = new Map(answers);
   return answers.some(([question, answer]) => last.get(question) !== answer);
 }
@@ -147,7 +169,7 @@ export function verdictOf(labels) {
 }
 
 /**
- * Change a coder's labels of some words, and return a function that undoes it.
+ * Change a coder's labels of some words, and return a function that undoes it, but for later edits.
  * `wanted` may have `label`, `note`, `draw` and `codes`, in which null takes a code away.
  */
 export function edit(chosen, wanted, coder = session.coder) {
@@ -161,7 +183,9 @@ export function edit(chosen, wanted, coder = session.coder) {
     before.map(([word, old]) => [word, changed(old)]),
     coder,
   );
-  return () => write(before, coder);
+  const time = lastTime;
+  const isUntouched = ([word]) => timeOf(byWord.get(word).get(coder)) === time;
+  return () => write(before.filter(isUntouched), coder);
 }
 
 let lastTime = 0;

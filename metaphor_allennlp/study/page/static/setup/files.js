@@ -12,6 +12,7 @@ import {
   subheading,
 } from "../ui/dom.js";
 import { counted, number } from "../ui/format.js";
+import { placed } from "./placing.js";
 
 const LISTED = 200;
 const TABLES = {
@@ -36,28 +37,35 @@ async function filesIn(entry) {
   }
 }
 
-async function upload(kind, files, onDone) {
+async function upload(files, onDone) {
   const faults = [];
+  const replaced = [];
   byId("run").disabled = true;
-  for (const [n, [path, file]] of files.entries()) {
+  for (const [n, [path, file, kind = "texts"]] of files.entries()) {
     byId("copying").textContent = `Copying ${number(n + 1)} of ${counted(files.length, "file")}…`;
     try {
       if (file.size > limit) throw new Error(`It is over ${number(limit / 1e6)} MB.`);
-      await request(`files?${new URLSearchParams({ kind, path })}`, file);
+      const answer = await request(`files?${new URLSearchParams({ kind, path })}`, file);
+      if (answer.replaced) replaced.push(answer.replaced);
     } catch (error) {
       faults.push(`${path} was not added. ${error.message}`);
     }
   }
   await onDone();
-  if (byId("copying"))
-    byId("copying").textContent = `Added ${counted(files.length - faults.length, "file")}.`;
+  const others = replaced.length > 3 ? ` and ${number(replaced.length - 3)} more` : "";
+  const what = ` They replaced ${replaced.slice(0, 3).join(", ")}${others}, now kept in removed/.`;
+  const added = `Added ${counted(files.length - faults.length, "file")}.`;
+  if (byId("copying")) byId("copying").textContent = added + (replaced.length ? what : "");
   const more = faults.length > 3 ? ` Nor were ${number(faults.length - 3)} more.` : "";
   showProblem(faults.slice(0, 3).join(" ") + more);
 }
 
 let limit = Infinity;
 
-export function listenForDrops(onDone) {
+let present = [];
+
+export function listenForDrops({ largestFile, texts }, onDone) {
+  [limit, present] = [largestFile, texts];
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = async (event) => {
     event.preventDefault();
@@ -68,7 +76,7 @@ export function listenForDrops(onDone) {
     };
     try {
       const found = await Promise.all(Array.from(event.dataTransfer.items, filesOf));
-      await upload("texts", found.flat(), onDone);
+      await upload(await placed(found, present), onDone);
     } catch (error) {
       showProblem(`The dropped files could not be read. ${error.message}`);
     }
@@ -76,8 +84,15 @@ export function listenForDrops(onDone) {
 }
 
 function picker(id, title, kind, more, onDone) {
-  const pathOf = (file) => [file.webkitRelativePath || file.name, file];
-  const onchange = () => upload(kind, Array.from(input.files, pathOf), onDone);
+  const onchange = async () => {
+    const files = Array.from(input.files, (file) => [
+      file.webkitRelativePath || file.name,
+      file,
+      kind,
+    ]);
+    const items = more.webkitdirectory ? [files] : files.map((each) => [each]);
+    upload(kind === "texts" ? await placed(items, present) : files, onDone);
+  };
   const input = element("input", { id, type: "file", hidden: true, onchange, ...more });
   return [button(`${id}-button`, title, () => input.click()), input];
 }
@@ -118,7 +133,6 @@ function textList(paths, onDone) {
 }
 
 export function filesSection(folder, onDone) {
-  limit = folder.largestFile;
   const tableLine = ([kind, [title, what]]) =>
     bar(
       element("span", {}, element("b", {}, title), ` (optional): ${what}.`),
@@ -133,7 +147,7 @@ export function filesSection(folder, onDone) {
       { id: "drop", class: "drop" },
       element("p", {}, "Drop files or folders here"),
       note(
-        "Plain text, Word, PDF, web pages, subtitles or tables. To compare groups, drop a folder for each.",
+        "Plain text, Word, PDF, web pages, subtitles, tables or a zip. To compare groups, drop a folder for each.",
       ),
       bar(
         picker("pick-files", "Choose files…", "texts", { multiple: true }, onDone),

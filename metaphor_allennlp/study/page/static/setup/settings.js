@@ -24,8 +24,7 @@ export function settingsSection({ texts, columns, models, hasStudy }, settings) 
   const values = { ...settings, ...(isOpen && folders.size > 1 && { group_by: "folder" }) };
   const columnField = ([name, [title, placeholder, help]]) => {
     const more = { value: values[name] ?? "", placeholder, oninput: () => touched.add(name) };
-    const known =
-      name === "group_by" ? ["folder", ...columns] : name === "text_column" ? [] : columns;
+    const known = name === "group_by" ? ["folder", ...columns] : columns;
     return field(title, [suggesting(name, known, more), element("small", {}, help)]);
   };
   const topics = element("textarea", {

@@ -1,6 +1,7 @@
 // The codes that a coder can give a metaphor: its source, its target and the codebook's categories.
 import { SOURCE, TARGET } from "../corpus/columns.js";
 import { study } from "../corpus/words.js";
+import { labelledWords, ownLabel, session } from "../labels/store.js";
 import { choice, field, suggesting } from "./dom.js";
 import { byName, capitalised } from "./format.js";
 
@@ -22,8 +23,16 @@ export const CODES = [
   })),
 ];
 
+// A blind coder is offered the study's own names and theirs, and none that others made up.
+function withoutOthers(name, values) {
+  const own = labelledWords().map((word) => ownLabel(word).codes[name]);
+  const known = new Set([...(study?.domains[name] ?? values), ...own]);
+  return values.filter((each) => known.has(each));
+}
+
 /** A field for one code. `onChange` gets the code: "" for none, or null if the field is emptied. */
-export function codeField(prefix, { name, values, isClosed }, given, usual, onChange) {
+export function codeField(prefix, { name, values: all, isClosed }, given, usual, onChange) {
+  const values = session.blind ? withoutOthers(name, all) : all;
   const id = `${prefix}-code-${CODES.findIndex((code) => code.name === name)}`;
   const value = given === "" ? NONE : (given ?? "");
   const changed = (typed) => {

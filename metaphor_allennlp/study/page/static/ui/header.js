@@ -10,12 +10,12 @@ import { link } from "./state.js";
 
 let updating = false;
 
-async function update() {
+export async function update(settings = {}) {
   updating = true;
   showLabelStatus();
   try {
     if (!(await flush())) return;
-    await request("update", {});
+    await request("update", settings);
     const job = await watchJob(() => {});
     if (job.error) throw new Error(job.error);
     await flush();
@@ -28,11 +28,9 @@ async function update() {
   }
 }
 
-const updateButton = (id) =>
-  button(id, updating ? "Updating…" : "Update findings", update, {
-    class: uncountedLabels() > 0 && "primary",
-    disabled: updating,
-  });
+// These are made once, since a click on one may be under way when a typed code is taken in.
+const updateButton = button("update", "", () => update());
+const coderButton = button("coder", "", () => askForCoder(), { title: "Change the coder" });
 
 export function showLabelStatus() {
   const count = uncountedLabels();
@@ -45,12 +43,11 @@ export function showLabelStatus() {
     count > 0 ? link({ view: "labels" }, element("span", { id: "uncounted" }, status)) : "",
   );
   const coder = session.coder ? [named(session.coder), session.blind && " (blind)"] : "Your name";
-  const key = JSON.stringify([session, updating, count > 0]);
-  if (byId("coding").dataset.shown === key) return; // A click on one of them may be under way.
-  byId("coding").dataset.shown = key;
-  refill(
-    byId("coding"),
-    page.server && updateButton("update"),
-    button("coder", coder, () => askForCoder(), { title: "Change the coder" }),
-  );
+  if (!coderButton.isConnected) refill(byId("coding"), page.server && updateButton, coderButton);
+  const title = updating ? "Updating…" : "Update findings";
+  if (updateButton.textContent !== title) updateButton.textContent = title;
+  updateButton.disabled = updating;
+  updateButton.classList.toggle("primary", count > 0);
+  if (coderButton.dataset.shown !== JSON.stringify(session)) refill(coderButton, coder);
+  coderButton.dataset.shown = JSON.stringify(session);
 }

@@ -13,6 +13,7 @@ import {
 import { stretchAround } from "../labels/places.js";
 import {
   AGREED,
+  codesSaid,
   edit,
   isInConflict,
   labelBy,
@@ -157,8 +158,11 @@ function codingForm(word) {
 
 /** Each coder's label of a word, with a button that makes it the agreed one if they differ. */
 export function labelList(word, prefix) {
+  const isCoded = ([name]) => visibleLabels(word).some(({ codes }) => name in codes);
+  const agreedCodes = (label) =>
+    Object.fromEntries(Object.entries(codesSaid(word, label)).filter(isCoded));
   const item = (each, n) => {
-    const agree = () => change(word, { ...each, draw: "" }, AGREED);
+    const agree = () => change(word, { ...each, codes: agreedCodes(each), draw: "" }, AGREED);
     const reopen = () => change(word, { label: null }, AGREED);
     return element(
       "li",

@@ -3,6 +3,7 @@ import { columns } from "../corpus/columns.js";
 import { page, study, texts } from "../corpus/words.js";
 import { button, element, heading, paragraph, section, subheading } from "../ui/dom.js";
 import { listed } from "../ui/format.js";
+import { update } from "../ui/header.js";
 import { copyText } from "../ui/saving.js";
 import { table, textColumn, titleLine } from "../ui/table.js";
 
@@ -34,6 +35,18 @@ export const warningList = (some) =>
     some.map((each) => element("li", {}, each)),
   );
 
+function downloads({ files }) {
+  const address = (name) => `/results/${name}${location.search}`;
+  const item = (name) => element("li", {}, element("a", { href: address(name) }, name));
+  return section(
+    subheading("Downloads"),
+    paragraph("report.html is this page as one file, for sending to others."),
+    element("ul", { id: "downloads" }, files.map(item)),
+    !files.includes("report.html") &&
+      button("export", "Write it, and the tables of words", () => update({ export: true })),
+  );
+}
+
 export function aboutView() {
   const copy = () => copyText(study.methods, "the methods");
   return [
@@ -52,6 +65,7 @@ export function aboutView() {
         columns: [textColumn("What", "file"), textColumn("Why", "reason")],
         rows: leftOut,
       }),
+    page.server && downloads(page.server),
     study?.methods &&
       section(
         titleLine("Methods", button("methods-copy", "Copy", copy, { class: "quiet" })),

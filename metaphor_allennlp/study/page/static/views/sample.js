@@ -22,25 +22,29 @@ import { redraw, state } from "../ui/state.js";
 const RECENT = 5;
 let sharing = false; // Whether this coder goes on from where the others stopped.
 let undone = null;
+const undoers = new Map();
 
 const ownProgress = () => progress(sharing ? isAnswered : isOwn);
-const nextWord = () => (undone !== null && !isOwn(undone) ? undone : ownProgress().next);
+const nextWord = () => undone ?? ownProgress().next;
 
 function answer(word, label) {
   if (word === undefined) return;
   asCoder(() => {
     // The name that was just given may have answered this word already.
     if (word !== nextWord()) return;
-    edit([word], { label, draw: study.sample.draw });
+    undoers.set(word, edit([word], { label, draw: study.sample.draw }));
     undone = null;
     redraw();
   });
 }
 
 function undo() {
-  const [last] = ownAnswers();
+  const last = ownAnswers().find((word) => word !== undone);
   if (last === undefined) return;
-  edit([last], { label: null });
+  undoers.get(last)?.();
+  // A label with codes or a note is not taken away. Its word is only asked again.
+  const { codes = {}, note: text } = ownLabel(last) ?? {};
+  if (ownLabel(last) && !text && !Object.keys(codes).length) edit([last], { label: null });
   undone = last;
   redraw();
 }

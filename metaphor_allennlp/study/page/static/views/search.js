@@ -212,7 +212,7 @@ export function searchView() {
     draw: (word) => lineOf(word, found.extentOf(word), selection),
   });
   const tools = lines.length > 0 && [
-    labelAllButton(lines),
+    labelAllButton(lines, found.extentOf),
     tableButtons("lines", "Concordance", () => savedRows(lines, found.extentOf)),
   ];
   return [
