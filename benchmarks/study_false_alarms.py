@@ -1,146 +1,159 @@
 """How often a study finds something where there is nothing to find, and what it can still find.
 
-Usage: python benchmarks/study_false_alarms.py FOLDER [--unit president] [--trials N]
+Usage: python benchmarks/study_false_alarms.py FOLDER [--trials N]
 
-FOLDER holds a study of long texts, such as `allennlp study state-union -s FOLDER`. Each trial deals
-them to two groups at random, and counts as an alarm if any item is significant.
+FOLDER holds a study of `state-union`. Each trial deals its speeches, or their sentences as posts,
+to groups at random. It is an alarm if any item is significant. For the power, a source with 0.5 to
+2 marks in 1,000 words is thinned to a third in one group, or in the later half of the time.
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
-from scipy.stats import chi2
 
+from metaphor_allennlp.core.marks.assembling import SentenceMarks, document_of
 from metaphor_allennlp.study.corpus import Corpus, coded
 from metaphor_allennlp.study.inputs.given_paths import stored_materials
+from metaphor_allennlp.study.inputs.units import units_of
 from metaphor_allennlp.study.statistics import intervals, keyness, trends
-from metaphor_allennlp.study.statistics.items import all_items
-from metaphor_allennlp.study.statistics.permutation import RateComparison
+from metaphor_allennlp.study.statistics.items import MAPPING, SOURCE, TARGET, all_items
 
-EXCERPT, WHOLE_TEXTS, SHUFFLES = 500, 10, 500
+keyness.SHUFFLES = 500
+EXCERPT, WHOLE_TEXTS, POSTS, REPOSTS = 500, 10, 1000, 30
+GENERATOR = np.random.default_rng(0)
 
 
-class Trials:
-    def __init__(self, corpus: Corpus, speakers: np.ndarray) -> None:
-        self.corpus, self.speakers = corpus, speakers
-        self.generator = np.random.default_rng(0)
-        self.kinds = all_items(corpus)
-        sizes = [len(items.names) for items in self.kinds.values()]
-        self.items = sum(sizes)
-        firsts = np.cumsum(sizes) - sizes
-        self.words = np.concatenate([items.words for items in self.kinds.values()])
-        pairs = zip(self.kinds.values(), firsts, strict=True)
-        self.codes = np.concatenate([items.codes + first for items, first in pairs])
+def post_of(*sentences):
+    """Make one text of some sentences, each given as its document and its number there."""
+    parts, start = [], 0
+    for text, number in sentences:
+        rows, words = slice(*text.sentence_rows[number : number + 2]), text.sentence_text(number)
+        offsets = np.column_stack([text.starts[rows], text.ends[rows]])
+        offsets += start - text.sentence_starts[number]
+        arrays = (each[rows].tolist() for each in (text.scores, text.is_metaphor, text.is_word))
+        values = {name: column[rows] for name, column in text.values.items()}
+        parts.append(SentenceMarks(start, words, offsets.tolist(), *arrays, values))
+        start += len(words)
+    return replace(document_of(text, parts), metadata={})
 
-    def counts(self, unit_of_text: np.ndarray, kept: np.ndarray | None = None):
-        """The marks as (items, units), and each unit's words, among the words that are kept."""
-        kept = np.ones(len(self.corpus.marked), bool) if kept is None else kept
-        unit_of_word, own = unit_of_text[self.corpus.text_of_word], kept[self.words]
-        places = (self.codes[own], unit_of_word[self.words[own]])
-        shape = (self.items, unit_of_text.max() + 1)
-        return sparse.csr_array((np.ones(own.sum()), places), shape), np.bincount(
-            unit_of_word[kept]
-        )
 
-    def significant(self, counts, words: np.ndarray, inside: np.ndarray) -> tuple:
-        """The items that the study's test finds, and those that log-likelihood finds."""
-        is_tested = counts.sum(axis=1) >= keyness.FEWEST_USES
-        tested = np.flatnonzero(is_tested & (np.diff(counts.indptr) >= intervals.FEWEST_UNITS))
-        seed = int(self.generator.integers(1 << 30))
-        _, p = RateComparison(counts[tested], words).test(inside, SHUFFLES, seed)
-        here, there = (counts[tested] @ side.astype(float) for side in (inside, ~inside))
-        usual = keyness.log_likelihood(here, words[inside].sum(), there, words[~inside].sum())
-        return tested[p < keyness.LEVEL], tested[chi2.sf(usual, 1) * len(tested) < keyness.LEVEL]
+def halves(count):
+    return np.where(GENERATOR.permutation(count) < count // 2, "a", "b")
 
-    def dealt(self, units: int, size: int) -> np.ndarray:
-        return self.generator.permutation(units) < size
 
-    def texts_in_halves(self) -> tuple:
-        count = len(self.corpus.texts)
-        return self.significant(*self.counts(np.arange(count)), self.dealt(count, count // 2))
+class Designs:
+    """Each method gives a corpus in which the groups do not differ, and any times."""
 
-    def speakers_as_units(self) -> tuple:
-        count = self.speakers.max() + 1
-        return self.significant(*self.counts(self.speakers), self.dealt(count, count // 2))
+    def __init__(self, texts):
+        self.texts, self.whole = texts, Corpus(texts, ["all"] * len(texts))
+        self.presidents = coded(text.metadata["president"] for text in texts)[1]
+        self.years = np.array([float(text.metadata["year"]) for text in texts])
+        lengths = [(text, np.diff(text.sentence_rows)) for text in texts]
+        self.sentences = [(t, n) for t, own in lengths for n in np.flatnonzero(own > 12)]
 
-    def speakers_with_texts_as_units(self) -> tuple:
-        count = self.speakers.max() + 1
-        inside = self.dealt(count, count // 2)[self.speakers]
-        return self.significant(*self.counts(np.arange(len(self.speakers))), inside)
+    def _speeches(self, groups, unit, times=None):
+        metadata = [{"president": text.metadata["president"]} for text in self.texts]
+        corpus = Corpus(self.texts, list(groups), units_of(metadata, groups, unit, times).of_text)
+        for name in ("_coded", "mapped", "is_content", "is_copy", "judged"):
+            setattr(corpus, name, getattr(self.whole, name))
+        return corpus, times
 
-    def _whole_and_excerpts(self) -> tuple:
-        corpus = self.corpus
-        is_whole = self.dealt(len(corpus.texts), WHOLE_TEXTS)
-        starts = corpus.firsts + self.generator.integers(np.maximum(corpus.sizes - EXCERPT, 1))
+    def _sentences(self, count):
+        return [self.sentences[n] for n in GENERATOR.choice(len(self.sentences), count, False)]
+
+    def _moved_years(self):
+        middles = np.bincount(self.presidents, self.years) / np.bincount(self.presidents)
+        return self.years + (GENERATOR.permutation(middles) - middles)[self.presidents]
+
+    def half_of_the_speeches_each(self):
+        return self._speeches(halves(len(self.texts)), "text")
+
+    def whole_speeches_against_excerpts(self):
+        is_whole = GENERATOR.permutation(len(self.texts)) < WHOLE_TEXTS
+        corpus, _ = self._speeches(np.where(is_whole, "a", "b"), "text")
+        starts = corpus.firsts + GENERATOR.integers(np.maximum(corpus.sizes - EXCERPT, 1))
         place = np.arange(len(corpus.marked)) - starts[corpus.text_of_word]
-        kept = is_whole[corpus.text_of_word] | ((place >= 0) & (place < EXCERPT))
-        return *self.counts(np.arange(len(corpus.texts)), kept), is_whole
+        is_read = is_whole[corpus.text_of_word] | ((place >= 0) & (place < EXCERPT))
+        corpus.is_copy = corpus.is_copy | ~is_read  # The tests leave these words out.
+        return corpus, None
 
-    def whole_texts_against_excerpts(self) -> tuple:
-        return self.significant(*self._whole_and_excerpts())
+    def whole_presidents_but_for_one_speech(self):
+        groups = halves(self.presidents.max() + 1)[self.presidents]
+        stray = GENERATOR.integers(len(groups))
+        groups[stray] = "b" if groups[stray] == "a" else "a"
+        return self._speeches(groups, None)
 
-    def planted(self, in_excerpts: bool) -> bool:
-        """Make an item with 0.5 to 2 marks in 1,000 words three times as common in one group."""
-        count = len(self.corpus.texts)
-        halves = (*self.counts(np.arange(count)), self.dealt(count, count // 2))
-        counts, words, inside = self._whole_and_excerpts() if in_excerpts else halves
-        rates = 1000 * counts.sum(axis=1) / words.sum()
-        item = self.generator.choice(np.flatnonzero((rates >= 0.5) & (rates <= 2)))
-        more = self.generator.poisson(2 * counts[[item]].toarray()[0] * inside)
-        added = sparse.csr_array((more, (np.full(count, item), np.arange(count))), counts.shape)
-        added.eliminate_zeros()
-        return item in self.significant(counts + added, words, inside)[0]
+    def presidents_shuffled_in_time(self):
+        return self._speeches(["all"] * len(self.texts), None, self._moved_years())
 
-    def trend_alarms(self, times: np.ndarray) -> tuple[bool, bool]:
-        """The speakers' places in time are shuffled. Whether the rate, or any item, has a trend."""
-        middles = np.bincount(self.speakers, times) / np.bincount(self.speakers)
-        moved = times + (self.generator.permutation(middles) - middles)[self.speakers]
-        rows = [line.row for line in trends.trends_of(self.corpus, self.kinds, moved)]
-        items = [row for row in rows if row["kind"] != trends.TOTAL]
-        return rows[0]["significant"], any(row["significant"] for row in items)
+    def the_same_with_a_group_for_each_year(self):
+        times = self._moved_years()
+        return self._speeches(times.round().astype(str), "president", times)
+
+    def one_group_speaks_more_of_money(self):
+        corpus, _ = self.half_of_the_speeches_each()
+        targets, codes = corpus.coded(TARGET)
+        thin(corpus, (codes == targets.index("money")) & (corpus.group_of_word == 0))
+        return corpus, None
+
+    def one_post_is_repeated(self):
+        posts = [post_of(each) for each in self._sentences(POSTS)]
+        repeated = next(post for post in posts if post.has(TARGET))
+        return Corpus([*posts, *[repeated] * REPOSTS], [*halves(POSTS), *"a" * REPOSTS]), None
+
+    def one_group_has_a_footer(self):
+        footer, groups = self._sentences(2), halves(POSTS)
+        pairs = zip(self._sentences(POSTS), groups, strict=True)
+        return Corpus([post_of(own, *footer * (g == "a")) for own, g in pairs], list(groups)), None
 
 
-def main() -> None:
+def thin(corpus, words):
+    kept = ~words | (GENERATOR.random(len(words)) < 1 / 3)
+    corpus.mapped, corpus.marked = corpus.mapped & kept, corpus.marked & kept
+
+
+def findings(corpus, times, kinds=None):
+    items, seed = all_items(corpus), int(GENERATOR.integers(1 << 30))
+    if times is None:
+        rows = keyness.keyness_rows(corpus, items.values(), seed)
+    else:
+        rows = [line.row for line in trends.trends_of(corpus, items, times)]
+    found = (row for row in rows if row["significant"] and row["kind"] != trends.TOTAL)
+    return {row["item"] for row in found if kinds is None or row["kind"] in kinds}
+
+
+def is_planted_found(corpus, times):
+    sources = all_items(corpus)[SOURCE]
+    rates = 1000 * np.bincount(sources.codes) / len(corpus.marked)
+    item = GENERATOR.choice(np.flatnonzero((rates >= 0.5) & (rates <= 2)))
+    side = corpus.group_of_text == 1 if times is None else times > np.median(times)
+    own = np.isin(np.arange(len(corpus.marked)), sources.words[sources.codes == item])
+    thin(corpus, own & side[corpus.text_of_word])
+    return sources.names[item] in findings(corpus, times, [SOURCE])
+
+
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--unit", default="president")
-    parser.add_argument("--time", default="year")
-    parser.add_argument("--trials", type=int, default=400)
+    parser.add_argument("--trials", type=int, default=100)
     args = parser.parse_args()
-    texts = [text.document for text in stored_materials(args.folder).texts]
-    names, speakers = coded(text.metadata[args.unit] for text in texts)
-    corpus = Corpus(texts, ["all"] * len(texts), speakers.tolist())
-    trials, repeats = Trials(corpus, speakers), range(args.trials)
-    print(f"{len(texts)} texts, {len(names)} speakers, {corpus.sizes.sum():,} words")
-    for trial in (
-        trials.texts_in_halves,
-        trials.speakers_as_units,
-        trials.speakers_with_texts_as_units,
-        trials.whole_texts_against_excerpts,
-    ):
-        ours, usual = np.mean([[len(found) > 0 for found in trial()] for _ in repeats], axis=0)
-        print(f"{trial.__name__}: alarms in {ours:.1%}; by log-likelihood, {usual:.1%}", flush=True)
-    for name, in_excerpts in (("halves", False), ("whole texts against excerpts", True)):
-        power = np.mean([trials.planted(in_excerpts) for _ in repeats])
-        print(f"a planted difference, {name}: found in {power:.1%}", flush=True)
-    times = np.array([float(text.metadata[args.time]) for text in texts])
-    rate, item = np.mean([trials.trend_alarms(times) for _ in repeats], axis=0)
-    print(
-        f"speakers shuffled in time: a trend in the rate in {rate:.1%}, in any item in {item:.1%}"
-    )
+    designs = Designs([text.document for text in stored_materials(args.folder).texts])
+    for name in (each for each in vars(Designs) if not each.startswith("_")):
+        design, kinds = getattr(designs, name), [MAPPING] if "money" in name else None
+        alarms = sum(bool(findings(*design(), kinds)) for _ in range(args.trials))
+        power = sum(is_planted_found(*design()) for _ in range(args.trials // 4))
+        print(f"{name}: {alarms} alarms in {args.trials}; found {power} of {args.trials // 4}")
 
-    metaphors, words = (
-        corpus.by_unit(each) for each in (corpus.by_text(corpus.marked), corpus.sizes)
-    )
-    truth = metaphors.sum() / words.sum()
+    corpus = designs.whole
+    counts = corpus.by_text(corpus.marked), corpus.sizes
+    metaphors, words = (np.bincount(designs.presidents, each) for each in counts)
     for size in (3, 5, 10, 30):
-        draws = trials.generator.integers(len(words), size=(2000, size))
-        covered = [
-            r.low <= truth <= r.high for r in intervals.rates(metaphors[draws], words[draws])
-        ]
-        print(f"the interval from {size} speakers covers the rate in {np.mean(covered):.1%}")
+        draws = GENERATOR.integers(len(words), size=(2000, size))
+        found = intervals.rates(metaphors[draws], words[draws])
+        covered = np.mean([r.low <= metaphors.sum() / words.sum() <= r.high for r in found])
+        print(f"the interval from {size} presidents covers the rate in {covered:.1%}")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from metaphor_allennlp.core.version import __version__
 if TYPE_CHECKING:
     from metaphor_allennlp.core.evaluation.export import read_data
     from metaphor_allennlp.detection.detector import Detector
+    from metaphor_allennlp.study.asking.running import ask
     from metaphor_allennlp.study.results import Study
     from metaphor_allennlp.study.running import run_study, update_study
 
@@ -31,6 +32,7 @@ __all__ = [
     "MetaphorWarning",
     "Study",
     "__version__",
+    "ask",
     "load",
     "read_data",
     "read_documents",
@@ -40,7 +42,8 @@ __all__ = [
 # These are imported on first use, so that importing the package stays quick.
 _MODULES = {
     "Study": "study.results",
-    "read_data": "evaluation.export",
+    "ask": "study.asking.running",
+    "read_data": "core.evaluation.export",
     "run_study": "study.running",
     "update_study": "study.running",
 }

@@ -32,7 +32,7 @@ TARGETS = {"budget": "money", "bank": "money", "school": "education", "plan": "p
 TARGETS |= dict.fromkeys(("market", "economy"), "economy and business")
 TARGETS |= {"nation": "the nation", "farmer": "food and farming", "worker": "work"}
 TARGETS |= {"city": "places and countries", "law": "law and crime"}
-BY_FOLDER = ("speeches", "--group-by", "folder", "--sample-size", 40)
+BY_FOLDER = ("speeches", "--group-by", "folder", "--sample-size", 40, "--count-copies")
 NOUNS = ["budget", "school", "nation", "farmer", "worker", "plan", "market", "city", "law", "bank"]
 
 

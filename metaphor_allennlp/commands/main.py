@@ -18,6 +18,7 @@ _OURS = {
     "detect": "mark the metaphors in text files",
     "study": "compare the metaphors in groups of texts",
     "serve": "open a study in your browser, to set it up, read it and label it",
+    "ask": "have a language model code a study, or mark a data set",
     "train": "train a model from a config",
     "evaluate": "score a model on labelled data",
     "predict": "mark the metaphors in a file of JSON lines",
@@ -31,7 +32,7 @@ _OURS = {
     "export-model": "save a model as one file, to pass on",
     "export-regressors": "save a run's sensorimotor regressors for other configs to use",
 }
-_WITHOUT_TORCH = ("detect", "study", "serve", "score", "compare", "data")
+_WITHOUT_TORCH = ("detect", "study", "serve", "ask", "score", "compare", "data")
 _STOCK = ("build-vocab", "cached-path", "count-instances", "diff", "find-lr", "print-results")
 
 

@@ -56,6 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         help="a source of your own, and the families or finer domains in it; may be repeated",
     )
     add("--source-level", choices=SOURCE_LEVELS, help="what mappings count (default: family)")
+    add("--count-copies", action="store_true", help="let repeated passages all count in tests")
     add("--codebook", metavar="FILE", help="a table of your own sources, targets and categories")
     add("--checked", action="append", metavar="FILE", help="a table of labels; may be repeated")
     add("--sample-size", type=int, metavar="N", help="words a group (default: 200)")
@@ -71,7 +72,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--export", action="store_true", help=f"write {', '.join(BULKY)} for a large study too")
     marking.add_arguments(parser)
     # What is not named must be told from a default, since an earlier study's own setting stays.
-    parser.set_defaults(model=None, precision=None, explain=None, pretokenized=None)
+    parser.set_defaults(
+        model=None, precision=None, explain=None, count_copies=None, pretokenized=None
+    )
     return parser
 
 

@@ -33,6 +33,7 @@ FORMAT_VERSIONS = {
     "study": 3,
     "marks": 3,
     "labels": 1,
+    "answers": 1,
 }
 
 

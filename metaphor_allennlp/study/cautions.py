@@ -49,11 +49,20 @@ def about_the_texts(corpus: Corpus, reference: Sequence[MarkedDocument]) -> Iter
                 f"the texts differ in {aspect} ({listed(shown, '; ')}), so a difference in their "
                 "rates may be the model's; check the sample before you compare them"
             )
-    copies = Counter(corpus.checksums)
-    pairs = zip(corpus.texts, corpus.checksums, strict=True)
-    if same := [text.name for text, checksum in pairs if copies[checksum] > 1]:
-        yield f"{counted(len(same), 'text')} repeat each other, and all count: {listed(same)}"
+    if len(copied := np.flatnonzero(corpus.by_text(corpus.is_copy))):
+        sentences = [_sentence_of(corpus, w) for w in np.flatnonzero(corpus.is_copy)[::7][:2000]]
+        yield (
+            f"{counted(int(corpus.is_copy.sum()), 'word')} in {counted(len(copied), 'text')} "
+            "repeat an earlier text, and count once in the tests, unless you give --count-copies: "
+            f"{listed([corpus.texts[text].name for text in copied])}; the commonest is "
+            f"{Counter(sentences).most_common(1)[0][0][:80]!r}"
+        )
     yield from _missing_values(corpus)
+
+
+def _sentence_of(corpus: Corpus, word: int) -> str:
+    text, row = corpus.locate(word)
+    return corpus.texts[text].sentence_text(corpus.texts[text].sentence_of_row[row]).strip()
 
 
 def _unknown_languages(texts: list[tuple[str, MarkedDocument]]) -> Iterator[str]:

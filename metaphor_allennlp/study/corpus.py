@@ -13,6 +13,7 @@ from scipy import sparse
 from metaphor_allennlp.core.labels.domains import GENERAL_FAMILY
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.core.text.normalising import lookup_key
+from metaphor_allennlp.study.copies import copied_words
 
 USUAL_SALIENCE = 0.5
 
@@ -33,12 +34,14 @@ class Corpus:
         units: Sequence[Any] | None = None,
         checked: Iterable[int] = (),
         min_salience: float = USUAL_SALIENCE,
+        count_copies: bool = False,
     ) -> None:
-        self.texts, self.min_salience = texts, min_salience
+        self.texts, self.min_salience, self.count_copies = texts, min_salience, count_copies
         self.groups = sorted(set(groups), key=natural_order)
         numbers = {name: number for number, name in enumerate(self.groups)}
         self.group_of_text = np.array([numbers[name] for name in groups])
         cells, self.unit_of_text = coded(zip(groups, units or range(len(texts)), strict=True))
+        self.speaker_of_text = coded(units or range(len(texts)))[1]  # The same in every group.
         self.group_of_unit = np.array([numbers[group] for group, _ in cells])
         self.rows = [np.flatnonzero(text.is_word) for text in texts]  # Of each text's words.
         self.sizes = np.array([len(rows) for rows in self.rows])
@@ -67,6 +70,28 @@ class Corpus:
         """Flag the marks that findings on sources, targets and mappings count."""
         flags = [can_be_mapped(text, self.min_salience) for text in self.texts]
         return self.marked & np.concatenate(flags)
+
+    @cached_property
+    def in_a_mapping(self) -> np.ndarray:
+        return self.mapped & self.having("domain_family") & self.having("target_domain")
+
+    def having(self, name: str) -> np.ndarray:
+        """Flag the words that have a value in that column."""
+        values, codes = self.coded(name)
+        return np.array(list(map(bool, values)))[codes]
+
+    @cached_property
+    def is_copy(self) -> np.ndarray:
+        """Flag the words that repeat an earlier text, and which the tests leave out."""
+        if self.count_copies:
+            return np.zeros_like(self.marked)
+        starts = self._joined("sentence_of_row") + (self.text_of_word << 32)
+        sentences = np.append(0, np.diff(starts) != 0).cumsum()
+        return copied_words(self.coded("lemma")[1], self.text_of_word, sentences)
+
+    @cached_property
+    def sizes_without_copies(self) -> np.ndarray:
+        return self.sizes - self.by_text(self.is_copy)
 
     @cached_property
     def group_of_word(self) -> np.ndarray:

@@ -12,13 +12,14 @@ from metaphor_allennlp.core.errors import MetaphorError, warn
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.study import cautions
 from metaphor_allennlp.study.coding import sampling
-from metaphor_allennlp.study.coding.decisions import Decision, decision_of, with_kept_codes
+from metaphor_allennlp.study.coding.decisions import decision_of, with_kept_codes
 from metaphor_allennlp.study.coding.matching import WordFinder
 from metaphor_allennlp.study.coding.recoding import COLUMN_OF_CODE, Recoder
-from metaphor_allennlp.study.corpus import Corpus, checksum
-from metaphor_allennlp.study.inputs import times, units
+from metaphor_allennlp.study.corpus import checksum
+from metaphor_allennlp.study.inputs import units
 from metaphor_allennlp.study.inputs.materials import Materials
 from metaphor_allennlp.study.labels import CODES, Label
+from metaphor_allennlp.study.layers import Layers
 from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.study.notices import Notices
 from metaphor_allennlp.study.outputs import folder, methods, summary, word_tables
@@ -39,17 +40,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def model_corpus_of(materials: Materials) -> tuple[Corpus, units.Units, Recoder]:
-    """The corpus as the model marked it, with the codebook applied but nobody's labels."""
-    documents = [text.document for text in materials.texts]
-    groups = [text.group for text in materials.texts]
-    found = units.units_of([each.metadata for each in documents], groups, materials.settings.unit)
-    recode = Recoder(documents, materials.named_codebook, materials.settings)
-    level = materials.settings.min_salience
-    texts = [recode(each, {}) for each in documents]
-    return Corpus(texts, groups, found.of_text, min_salience=level), found, recode
-
-
 class Study:
     """What `run_study` found. Each table is an attribute, and a list of rows as dicts.
 
@@ -66,12 +56,13 @@ class Study:
         notices = Notices(list(materials.notices.warnings), list(materials.notices.left_out))
         self.warnings, self.left_out = notices.warnings, notices.left_out
         with notices.collecting():
-            self.model_corpus, self.units, recode = model_corpus_of(materials)
+            self.layers = layers = Layers(materials)
+            self.model_corpus, self.units, recode = layers.automatic, layers.units, layers.recode
             self.finder = WordFinder(self.model_corpus)
             self.labels = self.finder.match([*materials.labels, *own_labels])
             by_word, self.said = self.labels.by_word, self._said()
             self.decisions = {w: decision_of(own, self.said[w]) for w, own in by_word.items()}
-            self.corpus = self._corrected_corpus(recode)
+            self.corpus = layers.corrected(self.decisions)
             self.categories = self._categories()
             self.items = all_items(self.corpus, self.categories)
             self._draw_sample()
@@ -95,20 +86,6 @@ class Study:
             for word, own in by_word.items()
         }
 
-    def _corrected_corpus(self, recode: Recoder) -> Corpus:
-        if not self.decisions:
-            return self.model_corpus
-        by_text: dict[int, dict[int, Decision]] = {}
-        for word, decision in self.decisions.items():
-            text, row = self.model_corpus.locate(word)
-            by_text.setdefault(text, {})[row] = decision
-        texts = list(self.model_corpus.texts)
-        for text, decisions in by_text.items():
-            texts[text] = recode(self.materials.texts[text].document, decisions)
-        groups = [text.group for text in self.materials.texts]
-        checked = [word for word, each in self.decisions.items() if each.label is not None]
-        return Corpus(texts, groups, self.units.of_text, checked, self.settings.min_salience)
-
     def _categories(self) -> dict[str, list[str]]:
         """The codebook's categories, and those in people's labels, each with its values."""
         declared = self.materials.codebook.categories
@@ -127,7 +104,7 @@ class Study:
         size, seed = self.settings.sample_size_among(len(self.corpus.groups)), self.settings.seed
         if any(map(sampling.is_version_1, draws.values())):
             changed = self.materials.changed_since_version_1
-            self.sample = sampling.sample_of_version_1(self.model_corpus, size, seed, changed)
+            self.sample = sampling.sample_of_version_1(self.layers.own, size, seed, changed)
             if changed:
                 warn(
                     "the sample was drawn from an earlier release's marks, which differ in "
@@ -135,14 +112,14 @@ class Study:
                     "and recall are those of the earlier marks"
                 )
         else:
-            self.sample = sampling.sample_of(self.model_corpus, size, seed)
+            self.sample = sampling.sample_of(self.layers.own, size, seed)
         self.sampled = sampling.random_part(self.sample, draws)
 
     def sample_of_version_1(self) -> sampling.Sample:
         """The sample that 0.2 drew, to which labels that its page left in a browser belong."""
         size, seed = self.settings.sample_size, self.settings.seed
         changed = self.materials.changed_since_version_1
-        sample = sampling.sample_of_version_1(self.model_corpus, size, seed, changed)
+        sample = sampling.sample_of_version_1(self.layers.own, size, seed, changed)
         return sampling.as_version_1_named_it(sample)
 
     def _compare_groups(self) -> None:
@@ -155,13 +132,16 @@ class Study:
             corrected = correction.checked_rows(self.sample, answers, sizes)
             for row, more in zip(self.groups, corrected, strict=True):
                 row |= more
+            if self.layers.asked:
+                scores = correction.scores_of(self.model_corpus.marked, self.sample, answers)
+                for row, more in zip(self.groups, scores, strict=True):
+                    row |= more
         self.keyness = keyness.keyness_rows(corpus, self.items.values(), self.settings.seed)
 
     def _trends(self) -> tuple[np.ndarray | None, list[trends.Trend]]:
-        if not (column := self.settings.time):
+        if (found := self.layers.times) is None:
             return None, []
-        texts = self.corpus.texts
-        found = times.times_of([t.name for t in texts], [t.metadata for t in texts], column)
+        texts, column = self.corpus.texts, self.settings.time
         if undated := [texts[text].name for text in np.flatnonzero(np.isnan(found)).tolist()]:
             how_many = counted(len(undated), "text")
             warn(f"the trends leave out {how_many} with no {column}: {listed(undated)}")
@@ -233,7 +213,15 @@ class Study:
 
     @cached_property
     def agreement(self) -> list[Row]:
-        return list(agreement.agreement_rows(self.said))
+        return list(agreement.agreement_rows(self.said, self._weights()))
+
+    def _weights(self) -> dict[int, float]:
+        """Give each word that coders share in the sample the number of words that it stands for."""
+        shared = [word for word, own in self.said.items() if len(own) > 1]
+        drawn = [word for word in shared if self.decisions[word].draw]
+        strata, sizes = self.sample.stratum_of_word[drawn], [*map(len, self.sample.strata), 1]
+        weights = np.array(sizes)[strata] / np.bincount(strata, minlength=len(sizes))[strata]
+        return dict(zip(drawn, weights.tolist(), strict=True))
 
     @cached_property
     def disagreements(self) -> list[Row]:

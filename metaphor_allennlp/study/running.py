@@ -18,9 +18,10 @@ from metaphor_allennlp.study.inputs.given_paths import stored_materials, studies
 from metaphor_allennlp.study.inputs.marking import Marking, Progress
 from metaphor_allennlp.study.inputs.materials import Materials
 from metaphor_allennlp.study.labels import Label, read_labels
+from metaphor_allennlp.study.layers import Layers
 from metaphor_allennlp.study.names import counted
 from metaphor_allennlp.study.outputs.folder import claim
-from metaphor_allennlp.study.results import Study, model_corpus_of
+from metaphor_allennlp.study.results import Study
 from metaphor_allennlp.study.settings import PathName, Settings, path_names
 
 
@@ -84,7 +85,7 @@ def _with_checked_labels(materials: Materials, log: list[Label]) -> Materials:
     if not materials.settings.checked:
         return materials
     paths = [Path(name).expanduser() for name in materials.settings.checked]
-    finder = WordFinder(model_corpus_of(materials)[0])
+    finder = WordFinder(Layers(materials).automatic)
     with materials.notices.collecting():
         added = list(news(read_checked(paths, finder), [*materials.labels, *log], finder))
         if withdrawn := sum(label.label is None for label in added):
@@ -101,6 +102,6 @@ def _with_earlier_marks(materials: Materials, places: Iterable[PathName]) -> Mat
     samples = version_1_samples(Path(p).expanduser() for p in (*places, *beside))
     if not samples:
         return materials
-    finder = WordFinder(model_corpus_of(materials)[0])
+    finder = WordFinder(Layers(materials).automatic)
     changed = earlier_marks.changed_marks(samples, finder, materials.settings.seed)
     return replace(materials, changed_since_version_1=changed or materials.changed_since_version_1)

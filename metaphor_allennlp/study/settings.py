@@ -37,6 +37,7 @@ class Settings:
     source_level: str = "family"
     min_salience: float = USUAL_SALIENCE
     min_novelty: float | None = None
+    count_copies: bool = False
     codebook: str | None = None
     checked: Sequence[str] = ()
     sample_size: int = USUAL_SAMPLE

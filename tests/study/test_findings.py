@@ -28,7 +28,7 @@ def posts(allennlp, engine):
 
     def run(rows, **options):
         write_csv("posts.csv", rows)
-        return run_study("posts.csv", text_column="text", **options)
+        return run_study("posts.csv", text_column="text", count_copies=True, **options)
 
     return run
 
@@ -105,10 +105,10 @@ def test_a_speakers_habit_is_no_finding(posts):
 
     found = posts(speakers("Speaker"), group_by="side")
     assert not findings(found) and "Each speaker is taken as independent (8 of" in repr(found)
-    by_text = posts(speakers("president"), group_by="side")
+    by_text = posts(speakers("president"), group_by="side", unit="text")
     assert "attack" in findings(by_text) and "Each text is taken as independent" in repr(by_text)
     assert any("give --unit president" in warning for warning in by_text.warnings)
-    chosen = posts(speakers("president"), group_by="side", unit="President")
+    chosen = posts(speakers("president"), group_by="side")
     assert chosen.groups == found.groups and not any("--unit" in each for each in chosen.warnings)
     assert chosen.groups[0]["rate_high"] > by_text.groups[0]["rate_high"]
     assert "about that speaker alone" in repr(posts(speakers("speaker"), group_by="speaker"))
@@ -133,7 +133,7 @@ def test_keyness_tells_a_commoner_word_from_a_more_metaphorical_one(posts, monke
     assert attack["log_ratio"] == 2.907 and attack["log_likelihood"] == 45.01
 
 
-def test_the_summary_leads_with_content_words_and_mappings_and_keeps_years_in_order(posts):
+def test_the_summary_leads_with_content_words_and_keeps_years_in_order(posts):
     rows = [
         {"year": year, "text": "The bank attacked in it. " * (count + n % 2) + FILLER * 20}
         for year, count in (("2000", 1), ("987", 9), ("1990", 1))
@@ -143,7 +143,7 @@ def test_the_summary_leads_with_content_words_and_mappings_and_keeps_years_in_or
     assert lines[0].split()[2:4] == ["content", "words"]
     assert [line.split()[0] for line in lines[1:4]] == ["987", "1990", "2000"]
     more = lines[lines.index("More in 987:") + 1 :]
-    assert more[0].startswith("  MONEY IS WAR, ") and not any(x.startswith("  in,") for x in more)
+    assert more[0].startswith("  attack, ") and not any(x.startswith("  in,") for x in more)
 
 
 def test_among_many_groups_the_small_ones_are_not_tested(posts, monkeypatch):
@@ -170,10 +170,12 @@ def test_a_trend_its_figures_and_its_methods(allennlp, monkeypatch, empty_cache)
     for n in range(20):
         counts = (round(3 * 4 ** (n / 19)), generator.randint(4, 7))
         text = "The bank attacked. " * counts[0] + "The school sailed. " * counts[1]
-        text += FILLER * (40 - sum(counts))
+        text += "The bank grew. " * 20
+        text += FILLER * (20 - sum(counts))
         rows.append({"date": f"{1950 + n}-01-01", "side": ["$a$", "<b>"][n % 2], "text": text})
     write_csv("posts.csv", [*rows, rows[0] | {"date": ""}])
-    found = run_study("posts.csv", text_column="text", time="Date", group_by="side", folder="out")
+    options = {"text_column": "text", "time": "Date", "group_by": "side", "count_copies": True}
+    found = run_study("posts.csv", folder="out", **options)
     war, journey = (by(found.trends, "item")[k] for k in ("MONEY IS WAR", "EDUCATION IS A JOURNEY"))
     assert war["significant"] and war["ratio_low"] < 4 < war["ratio_high"] < 8
     assert not journey["significant"] and journey["ratio_low"] < 1 < journey["ratio_high"]

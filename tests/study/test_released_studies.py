@@ -86,5 +86,7 @@ def test_a_folder_from_0_3_gives_its_own_counts_and_rates_again(allennlp):
     before = {name: read_csv(f"out/{name}.csv") for name in ("groups", "mappings", "agreement")}
     metaphor_allennlp.update_study("out")
     for name, rows in before.items():
-        kept = itemgetter(*(k for k in rows[0] if not k.endswith(("_low", "_high", "mapping"))))
+        kept = itemgetter(
+            *(k for k in rows[0] if not k.endswith(("_low", "_high", "mapping", "kappa", "alpha")))
+        )
         assert sorted(map(kept, read_csv(f"out/{name}.csv"))) == sorted(map(kept, rows))

@@ -212,7 +212,8 @@ def test_what_is_left_out_is_named_everywhere(study):
 
 def test_in_python(study, tmp_path):
     before = set(tmp_path.iterdir())
-    found = metaphor_allennlp.run_study("speeches", group_by="folder", sample_size=40)
+    options = {"group_by": "folder", "sample_size": 40, "count_copies": True}
+    found = metaphor_allennlp.run_study("speeches", **options)
     assert set(tmp_path.iterdir()) == before
     assert [row["metaphors"] for row in found.groups] == [168, 200]
     assert list(found.to_pandas("mappings").columns[:3]) == ["group", "target", "source"]

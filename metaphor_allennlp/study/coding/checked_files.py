@@ -158,7 +158,11 @@ class _CheckedFile:
                 return
             label = replace(label, label=None, codes={})
         extent = {name: code for name, code in label.codes.items() if name == EXPRESSION}
-        for each in self._expression_of(word) if self._is_by_expression else [word]:
+        words = self._expression_of(word) if self._is_by_expression else [word]
+        if (size := _number(row, "marked_words") or len(words)) < len(words):  # It has more rows.
+            has_a_row = self._finder.corpus.in_a_mapping
+            words = [each for each in words if each == word or (size > 1 and not has_a_row[each])]
+        for each in words:
             own = label.codes if each == word or self._takes_codes(each) else extent
             yield each, replace(label, codes=own, **self._finder.place(each))
 

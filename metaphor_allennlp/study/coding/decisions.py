@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from metaphor_allennlp.core.corpora.mappings import SALIENT_GRADE
 from metaphor_allennlp.core.labels.coders import AGREED, UNSURE, verdict
-from metaphor_allennlp.study.labels import Label
+from metaphor_allennlp.study.labels import SOURCE, TARGET, Label
 
 
 class Decision(NamedTuple):
@@ -18,6 +19,7 @@ class Decision(NamedTuple):
     share: float
     codes: dict[str, str]
     draw: str
+    salience: float | None = None  # A language model's. What a person codes is salient.
 
 
 def with_kept_codes(labels: Mapping[str, Label], own: Mapping[str, str]) -> dict[str, Label]:
@@ -56,3 +58,21 @@ def decision_of(labels: Mapping[str, Label], said: Mapping[str, Label]) -> Decis
 def _unanimous(answers: Iterable[Any]) -> Any:
     distinct = {str(answer).casefold(): answer for answer in answers}
     return next(iter(distinct.values())) if len(distinct) == 1 else None
+
+
+def decision_of_a_model(label: Label) -> Decision:
+    codes = dict(label.codes)
+    salience = float(int(codes.pop("salience")) >= SALIENT_GRADE)
+    return Decision(int(label.label or 0), 0.0, codes, "", salience)
+
+
+def overruling(own: Decision, under: Decision | None) -> Decision:
+    """Lay people's decision over a language model's."""
+    if under is None:
+        return own
+    is_coded = not own.codes.keys().isdisjoint((SOURCE, TARGET))
+    return own._replace(
+        label=under.label if own.label is None else own.label,
+        codes=under.codes | own.codes,
+        salience=None if is_coded or not under.label else under.salience,
+    )

@@ -83,8 +83,9 @@ class Recoder:
             if text.is_metaphor[row]:
                 codes[row] = codes.get(row, {}) | decision.codes
         text = self._with_codes(text, codes) if codes else text
-        mapped = [row for row, each in decisions.items() if each.codes.keys() & COLUMN_OF_CODE]
-        return _as_salient(text, mapped)
+        levels = {row: 1.0 for row, each in decisions.items() if each.codes.keys() & COLUMN_OF_CODE}
+        levels |= {row: e.salience for row, e in decisions.items() if e.salience is not None}
+        return _with_salience(text, levels)
 
     def unused(self) -> list[str]:
         """List the user's words that have fitted no metaphor, and no metaphor's topic."""
@@ -169,13 +170,13 @@ def _novel_only(text: MarkedDocument, level: float) -> MarkedDocument:
     )
 
 
-def _as_salient(text: MarkedDocument, rows: list[int]) -> MarkedDocument:
-    """Set the salience of these marks to 1: a person has coded them, so they count."""
-    if not (rows and text.has("salience")):
+def _with_salience(text: MarkedDocument, levels: dict[int, float]) -> MarkedDocument:
+    """Set the salience of some marks, by their rows. One that a person has coded counts."""
+    if not (levels and text.has("salience")):
         return text
     salience = text.column("salience")
-    for row in rows:
-        salience[row] = 1.0 if text.is_metaphor[row] else None
+    for row, level in levels.items():
+        salience[row] = level if text.is_metaphor[row] else None
     return replace(text, values={**text.values, "salience": salience})
 
 

@@ -86,7 +86,8 @@ def gather(
     against = [text for text in against if text.document.is_word.any()]
     _refuse_unlike_selections([*texts, *against])
     found = Materials(settings, texts, against, book, sources.labels, notices, files)
-    return replace(found, ungrouped=ungrouped)
+    asked = [label for each in studies.values() for label in each.asked]
+    return replace(found, ungrouped=ungrouped, asked=asked)
 
 
 def _described(sources: Sources, settings: Settings) -> dict[str, Any]:

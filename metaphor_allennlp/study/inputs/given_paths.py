@@ -51,6 +51,7 @@ def what_stays(materials: Materials, folder: Path) -> Materials:
     return replace(
         materials,
         id=earlier.get("id") or materials.id,
+        asked=materials.asked or list(map(Label.from_dict, earlier.get("asked", ()))),
         labels=[*unlogged, *materials.labels],
         changed_since_version_1=earlier.get("changed_since_version_1", []) if is_same else [],
     )

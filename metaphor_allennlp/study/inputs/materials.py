@@ -28,6 +28,7 @@ class Materials:
     settings, and are kept for others. `notices` arose while the inputs were read, and `files`
     describes those inputs. `changed_since_version_1` has the words that version 1 of this study
     marked differently. `id` keeps its page's labels apart from other studies' in a browser.
+    `asked` has the labels of language models, in the order in which they were made.
     """
 
     settings: Settings
@@ -40,6 +41,7 @@ class Materials:
     changed_since_version_1: list[int] = field(default_factory=list)
     ungrouped: list[Text] = field(default_factory=list)
     id: str = field(default_factory=lambda: uuid4().hex)
+    asked: list[Label] = field(default_factory=list)
 
     @property
     def named_codebook(self) -> Codebook:

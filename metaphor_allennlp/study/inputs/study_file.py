@@ -112,6 +112,7 @@ class Store:
             found.get("changed_since_version_1", []),
             list(map(self._text, found.get("ungrouped", []))),
             found.get("id") or uuid4().hex,
+            list(map(Label.from_dict, found.get("asked", []))),
         )
 
     def listing(self) -> dict[str, Any]:

@@ -91,6 +91,9 @@ def _of_the_coding(study: "Study") -> Iterator[str]:
         yield f"The source {name} was made up of {', '.join(members)}."
     if study.settings.codebook or study.settings.lexicon:
         yield "Our own codebook replaced these assignments for the lemmas that it lists."
+    for coder in dict.fromkeys(label.coder for label in study.materials.asked):
+        count = counted(sum(each.coder == coder for each in study.materials.asked), "marked word")
+        yield f"The language model {coder} coded {count}, in place of the first model."
     if not study.decisions:
         yield "The marks were not checked manually."
         return
@@ -105,6 +108,8 @@ def _of_the_coding(study: "Study") -> Iterator[str]:
             yield f"Cohen's kappa (Cohen 1960) was {row['kappa']:.2f}, {shared}."
         elif row["alpha"] is not None:
             yield f"Krippendorff's alpha (Krippendorff 2004) was {row['alpha']:.2f}, {shared}."
+    if study.agreement and study.sampled:
+        yield "In agreement, each sampled word was weighted by the size of its stratum."
     if any(row.get("checked_rate") is not None for row in study.groups):
         yield (
             f"Corrected rates were estimated from a random sample of {len(study.sampled):,} of "
@@ -129,6 +134,10 @@ def _of_the_statistics(study: "Study") -> Iterator[str]:
             "groups. Log-likelihood (Rayson and Garside 2000) and DP (Gries 2008) are given as "
             "descriptions."
         )
+    if (study.keyness or study.trends) and MAPPING in study.items:
+        yield "A mapping was tested by its source's share of the metaphors with its target."
+    if (study.keyness or study.trends) and (copied := int(study.corpus.is_copy.sum())):
+        yield f"The tests left out {counted(copied, 'word')} that repeated an earlier text."
     if study.trends:
         yield (
             f"Trends are Poisson regressions on {study.settings.time}, with standard errors from a "

@@ -102,6 +102,9 @@ def _notes(study: "Study") -> Iterator[str]:
     if (more := len(study.groups) - _MOST_GROUPS) > 0:
         yield f"and {counted(more, 'smaller group')}, in groups.csv"
     yield f"Metaphors in 1,000 words, with 95% intervals. {study.units.statement}"
+    if asked := study.layers.asked:
+        coders = ", ".join(dict.fromkeys(label.coder for label in study.materials.asked))
+        yield f"{counted(len(asked), 'word')} were coded by a language model: {coders}."
     if study.decisions:
         checked = sum(row["checked_metaphors"] for row in study.groups)
         yield (
@@ -175,10 +178,10 @@ def ratio_of(trend: Row) -> str:
 
 
 def _in_order(rows: list[Row]) -> list[Row]:
-    """Mappings first, and without function words, which keyness.csv has."""
+    """Put mappings first, and what rests on few lemmas last. Function words are left out."""
     order = {MAPPING: 0, SOURCE: 1, TARGET: 2, "lemma": 4, "domain": 5}
     kept = [row for row in rows if row.get("is_content") != 0]
-    return sorted(kept, key=lambda row: order.get(row["kind"], 3))
+    return sorted(kept, key=lambda row: (row.get("survives") == 0, order.get(row["kind"], 3)))
 
 
 def _contrast(row: Row, other_rate: float) -> str:
@@ -186,7 +189,14 @@ def _contrast(row: Row, other_rate: float) -> str:
     evidence = row["lemmas"] or _DIFFERS.get(
         row.get("differs", ""), counted(row["metaphors"], "mark")
     )
-    return f"{item_name(row)}, {row['rate']:.2f} against {other_rate:.2f}: {evidence}"
+    rates = f"{row['rate']:.2f} against {other_rate:.2f}"
+    if (share := row.get("share_of_target")) is not None:
+        rates += f" ({share:.0%} of its target against {row['other_share_of_target']:.0%})"
+    return f"{item_name(row)}, {rates}: {evidence}{_resting(row)}"
+
+
+def _resting(row: Row) -> str:
+    return "; not significant without its two commonest lemmas" * (row.get("survives") == 0)
 
 
 def _keyness(study: "Study") -> Iterator[Section]:
@@ -221,7 +231,9 @@ def _trends(study: "Study") -> Iterator[Section]:
     yield f"Fitted rates {span}:", [entry(row, row["item"]) for row in totals]
     for heading, is_rising in (("Rising:", True), ("Falling:", False)):
         own = [row for row in found if (row["z"] > 0) == is_rising]
-        if entries := [f"{entry(row, item_name(row))}: {row['lemmas']}" for row in own]:
+        if entries := [
+            f"{entry(row, item_name(row))}: {row['lemmas']}{_resting(row)}" for row in own
+        ]:
             yield heading, _first_few(entries, "trends.csv")
     if not found:
         yield "No mapping or domain has a significant trend.", []

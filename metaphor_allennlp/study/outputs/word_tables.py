@@ -60,7 +60,7 @@ def word_rows(study: "Study") -> Iterator[Row]:
 
 
 def metaphor_rows(study: "Study") -> Iterator[Row]:
-    """A row for each expression, with the values of its main word. `label` is left for a person."""
+    """Yield a row for each expression, or for each mapping in it. `label` is left for a person."""
     corpus = study.corpus
     names = _value_names(corpus)
     others = [name for name in names if name not in COLUMN_OF_CODE.values()]
@@ -87,22 +87,24 @@ def metaphor_rows(study: "Study") -> Iterator[Row]:
 
 
 def _main_words(corpus: Corpus, expressions: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each expression's main word; and for every word, its expression's marks and checked marks.
+    """Choose the words that have a row, and count for each the marks and checked marks under it.
 
-    The main word is the first with a source and a target, or else the nearest to that.
+    Every word that counts in a mapping has a row. The first of an expression stands for its other
+    marks too, and an expression with none has the word that is nearest to having a mapping.
     """
     marks = np.flatnonzero(corpus.marked)
     rank = corpus.is_content.astype(int)
     for name, weight in (("domain_family", 4), ("target_domain", 2)):
-        values, codes = corpus.coded(name)
-        rank += weight * (np.array(list(map(bool, values)))[codes] & corpus.mapped)
+        rank += weight * (corpus.having(name) & corpus.mapped)
     ranked = marks[np.lexsort((marks, -rank[marks], expressions[marks]))]
-    main_words = np.sort(ranked[np.unique(expressions[ranked], return_index=True)[1]])
+    numbers, firsts = np.unique(expressions[ranked], return_index=True)
+    of_expression = ranked[firsts][numbers.searchsorted(expressions[marks])]
+    mains = np.where(corpus.in_a_mapping[marks], marks, of_expression)
     sizes, checked = (
-        np.bincount(expressions[chosen], minlength=len(expressions))[expressions]
-        for chosen in (marks, marks[corpus.checked[marks]])
+        np.bincount(chosen, minlength=len(expressions))
+        for chosen in (mains, mains[corpus.checked[marks]])
     )
-    return main_words, sizes, checked
+    return np.unique(mains), sizes, checked
 
 
 def _in_context(sentence: str, word_start: int, word: str, expression: str = "") -> str:

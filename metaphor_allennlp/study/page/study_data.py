@@ -86,9 +86,9 @@ def _columns(rows: Iterable[Row], names: tuple[str, ...]) -> list[Row]:
 def _keyness(rows: list[Row]) -> dict[str, Any]:
     """The significant rows, with mappings first and function words last, and the nearest misses."""
 
-    def place(row: Row) -> tuple[bool, bool, bool, float]:
-        kind = row["kind"]
-        return row["is_content"] == 0, kind == "lemma", kind != "mapping", -abs(row["z"])
+    def place(row: Row) -> tuple[bool, bool, bool, bool, float]:
+        kind, is_narrow = row["kind"], row["survives"] == 0
+        return row["is_content"] == 0, is_narrow, kind == "lemma", kind != "mapping", -abs(row["z"])
 
     by_group = {name: list(own) for name, own in groupby(rows, lambda row: row["group"])}
     without = [own for own in by_group.values() if not any(row["significant"] for row in own)]

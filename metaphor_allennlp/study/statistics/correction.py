@@ -75,3 +75,17 @@ def checked_rows(sample: Sample, answers: Mapping[int, float], sizes: list[int])
         if len(found) == 2:
             row |= cells("checked_difference", intervals.difference(rate, found[1 - group].rate))
         yield row | cells("precision", precision, 1, 3) | cells("recall", recall, 1, 3)
+
+
+def scores_of(marks: np.ndarray, sample: Sample, answers: Mapping[int, float]) -> Iterator[Row]:
+    """Yield each group's precision and recall for a language model's marks."""
+    words, truth = np.array(list(answers), int), np.array(list(answers.values()))
+    strata, sizes = sample.stratum_of_word[words], np.array([*map(len, sample.strata), 0])
+    counts = np.bincount(strata, minlength=len(sizes))
+    weights = (sizes / np.maximum(counts, 1))[strata]
+    has_enough = (counts >= np.minimum(sizes, FEWEST_CHECKED))[:-1].reshape(-1, 2).all(1)
+    for group, is_known in enumerate(has_enough):
+        own = weights * (strata // 2 == group) * is_known
+        right, wholes = own @ (truth * marks[words]), (own @ marks[words], own @ truth)
+        shares = [intervals.rounded(right / whole) if whole else None for whole in wholes]
+        yield dict(zip(("llm_precision", "llm_recall"), shares, strict=True))

@@ -22,6 +22,7 @@ class Items:
     """The items of one `kind`. `words` are the marks that count, and `codes` their items.
 
     `eligible` flags the texts that can have such items: not all values exist in all languages.
+    For mappings, `targets` has a number for each item, which those with one target share.
     """
 
     corpus: Corpus
@@ -30,6 +31,7 @@ class Items:
     words: np.ndarray
     codes: np.ndarray
     eligible: np.ndarray
+    targets: np.ndarray | None = None
 
     @cached_property
     def counts(self) -> sparse.csr_array:
@@ -83,7 +85,8 @@ def _mappings(targets: Items, sources: Items) -> Items:
     present, codes = np.unique(pairs, axis=0, return_inverse=True)
     names = [mapping_name(targets.names[t], sources.names[s]) for t, s in present.tolist()]
     eligible = targets.eligible & sources.eligible
-    return Items(targets.corpus, MAPPING, names, words, codes.ravel(), eligible)
+    of_item = np.unique(present[:, 0], return_inverse=True)[1]
+    return Items(targets.corpus, MAPPING, names, words, codes.ravel(), eligible, of_item)
 
 
 def commonest(column: Coded, words: np.ndarray) -> str:

@@ -5,6 +5,7 @@ log-likelihood, take one speech's subject for a difference between the groups.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from math import comb
 from typing import Any
 
@@ -14,6 +15,7 @@ from scipy.special import xlogy
 
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.statistics import intervals
+from metaphor_allennlp.study.statistics.evidence import Evidence, of_commonest_lemmas
 from metaphor_allennlp.study.statistics.intervals import FEWEST_UNITS, Row, rounded
 from metaphor_allennlp.study.statistics.items import Items, commonest, dispersion, shares_without
 from metaphor_allennlp.study.statistics.permutation import RateComparison
@@ -26,6 +28,7 @@ COLUMNS = (
     *("group", "kind", "item", "metaphors", "rate", "other_metaphors", "other_rate", "log_ratio"),
     *("z", "p_adjusted", "significant", "texts_with", "texts", "dispersion", "units_with"),
     *("log_likelihood", "checked_metaphors", *_OF_LEMMAS, "lemmas", "share_with_none"),
+    *("share_of_target", "other_share_of_target", "survives"),
 )
 FEWEST_USES = 5
 LEVEL = 0.05
@@ -68,13 +71,28 @@ class Family:
         self.units = np.flatnonzero(unit_sizes := corpus.by_unit(self.text_sizes))
         self.words = unit_sizes[self.units]
         self.by_text, self.counts = counts[enough], by_unit[enough][:, self.units]
-        self.comparison = RateComparison(self.counts, self.words)
+        parts = [(k, [item for own, item in self.members if own is k]) for k in kinds]
+        self._parts = [part for part in parts if part[1]]
         self._without = {k.kind: shares_without(corpus, k) for k in kinds if k.kind != "lemma"}
         lemmas = next((items for items in kinds if items.kind == "lemma"), None)
         self._lemmas = lemmas and _LemmaUses(self, lemmas)
 
     def inside(self, group: int) -> np.ndarray:
         return self.corpus.group_of_unit[self.units] == group
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self._parts)
+
+    def survives(self, row: Row, number: int, group: int, tests: int) -> int:
+        """Test an item again without its commonest lemmas, at the same corrected level."""
+        items, item = self.members[number]
+        using_more = (self.corpus.group_of_text == group) == (row["z"] > 0)
+        dropped = of_commonest_lemmas(items, item, using_more)
+        again, inside = Evidence([(items, [item])], dropped).comparison(group)
+        z = again.z(np.flatnonzero(inside)[None])[0, 0]
+        p = self.evidence.comparison(group)[0].p_of(z)
+        return int(z * row["z"] > 0 and p * tests < LEVEL)
 
     def rows(self, group: int, z: np.ndarray, p: np.ndarray) -> Iterator[Row]:
         corpus, inside = self.corpus, self.inside(group)
@@ -88,7 +106,10 @@ class Family:
         log_ratio = np.log2(np.maximum(count, 0.5) / size * other_size / np.maximum(other, 0.5))
         likelihood = log_likelihood(count, size, other, other_size)
         text_shares = self.text_sizes[texts] / size
-        significant = (p < LEVEL) & is_spread
+        significant = (p < LEVEL) & is_spread & (z * log_ratio > 0)
+        shares = {
+            k.kind: _shares_of_targets(k, group) for k, _ in self._parts if k.targets is not None
+        }
         of_lemmas = self._lemmas.cells(inside, significant) if self._lemmas else {}
         for number, (items, item) in enumerate(self.members):
             own = slice(here.indptr[number], here.indptr[number + 1])
@@ -116,7 +137,18 @@ class Family:
                 yield row | of_lemmas[number]
             else:
                 lemmas = commonest(corpus.coded("lemma"), marks)
+                if items.kind in shares:
+                    own_share, other_share = map(rounded, shares[items.kind][:, item])
+                    row |= {"share_of_target": own_share, "other_share_of_target": other_share}
                 yield row | {"lemmas": lemmas, "share_with_none": self._without[items.kind][group]}
+
+
+def _shares_of_targets(mappings: Items, group: int) -> np.ndarray:
+    """Give each mapping's share of its target's marks, in the group and in the other texts."""
+    inside = mappings.corpus.group_of_text == group
+    counts = np.array([mappings.counts @ side.astype(float) for side in (inside, ~inside)])
+    targets = np.asarray(mappings.targets)
+    return counts / np.maximum([np.bincount(targets, each)[targets] for each in counts], 1)
 
 
 class _LemmaUses:
@@ -181,16 +213,21 @@ def keyness_rows(corpus: Corpus, kinds: Iterable[Items], seed: int) -> list[Row]
         (group, family)
         for family in families_of(kinds)
         for group in (groups[:1] if is_pair else groups)
-        if has_enough_units(family.inside(group))
+        if has_enough_units(family.evidence.comparison(group)[1])
     ]
     shuffles = max(SHUFFLES, round(5 * len(tests) / LEVEL))
     rows: list[Row] = []
     for group, family in tests:
-        z, p = family.comparison.test(family.inside(group), shuffles, seed)
+        comparison, inside = family.evidence.comparison(group)
+        z, p = comparison.test(inside, shuffles, seed)
         p = np.minimum(1, p * len(tests))
-        rows += family.rows(group, z, p)
-        if is_pair:
-            rows += family.rows(1, -z, p)
+        own = list(family.rows(group, z, p))
+        for number, row in enumerate(own):
+            if row["significant"] and row["kind"] != "lemma":
+                row["survives"] = family.survives(row, number, group, len(tests))
+        rows += own
+        for row, mirrored in zip(own, family.rows(1, -z, p), strict=True) if is_pair else ():
+            rows.append(mirrored | {"survives": row["survives"]})
     order = {name: number for number, name in enumerate(corpus.groups)}
     return sorted(rows, key=lambda row: (order[row["group"]], -row["z"], row["kind"], row["item"]))
 

@@ -17,10 +17,10 @@ class RateComparison:
     is estimated within each side, because long and short texts differ in spread: a statistic that
     took them as exchangeable would find differences between whole speeches and excerpts. Where one
     side has too few uses to show its spread, the error is kept from falling below that of the
-    two sides pooled.
+    two sides pooled, or below that of a word's `least_variance`, by default Poisson's.
     """
 
-    def __init__(self, counts: Any, words: np.ndarray) -> None:
+    def __init__(self, counts: Any, words: np.ndarray, least_variance: Any = None) -> None:
         counts = sparse.csr_array(counts)
         self._items, self._words = counts.shape[0], words.astype(float)
         squares = counts.power(2)
@@ -30,7 +30,9 @@ class RateComparison:
         found = self._totals[: self._items]
         share = found / self._words.sum()
         pearson = squares @ (1 / self._words) - share * found
-        self._pooled_variance = np.maximum(share, pearson / max(len(words) - 1, 1))  # Of one word.
+        least = share if least_variance is None else least_variance
+        self._pooled_variance = np.maximum(least, pearson / max(len(words) - 1, 1))  # Of one word.
+        self._highest = np.zeros(0)
 
     def z(self, members: np.ndarray) -> np.ndarray:
         """From (sets, units in each) to (sets, items)."""
@@ -63,11 +65,18 @@ class RateComparison:
         order = np.argsort(np.abs(z))
         generator, reached = np.random.default_rng(seed), np.ones(len(z))
         done, step = 0, min(_SETTLED, max(1, _CELLS_AT_ONCE // max(chosen, len(z))))
+        strongest = []
         while done < shuffles and reached[-1] <= _SETTLED:
             members = np.array([generator.choice(units, chosen, False) for _ in range(step)])
             done += step
             highest = np.maximum.accumulate(np.abs(self.z(members))[:, order], axis=1)
             reached += (highest >= np.abs(z[order]) - 1e-6).sum(axis=0)
+            strongest.append(highest[:, -1])
+        self._highest = np.concatenate(strongest)
         p = np.empty(len(z))
         p[order] = np.maximum.accumulate(reached[::-1])[::-1] / (done + 1)
         return z, p
+
+    def p_of(self, z: float) -> float:
+        """Give the corrected p that another statistic would have had in the last test."""
+        return float((1 + (self._highest >= abs(z)).sum()) / (1 + len(self._highest)))

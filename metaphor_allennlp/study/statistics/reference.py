@@ -36,6 +36,7 @@ def reference_rows(
             [*corpus.unit_of_text[texts].tolist(), *units],
             np.flatnonzero(corpus.checked[corpus.group_of_word == group]).tolist(),
             corpus.min_salience,
+            corpus.count_copies,
         )
         for row in (*_overall(both), *_items(both, len(corpus.groups), seed)):
             yield dict.fromkeys(COLUMNS) | row | {"group": corpus.groups[group]}

@@ -4,8 +4,8 @@ A trend is a Poisson regression of the counts on time, so the rate changes by a 
 Its standard error comes from leaving out one unit at a time.
 """
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +13,7 @@ from scipy.special import stdtr, stdtrit
 
 from metaphor_allennlp.study.corpus import Corpus, coded
 from metaphor_allennlp.study.statistics import intervals, rates
+from metaphor_allennlp.study.statistics.evidence import counts_by_text, of_commonest_lemmas
 from metaphor_allennlp.study.statistics.intervals import Row, cells, rounded
 from metaphor_allennlp.study.statistics.items import Items, commonest, share_having
 from metaphor_allennlp.study.statistics.keyness import LEVEL
@@ -89,7 +90,7 @@ def fitted(counts: np.ndarray, words: np.ndarray, x: np.ndarray, units: np.ndarr
 def trends_of(corpus: Corpus, kinds: Mapping[str, Items], times: np.ndarray) -> list[Trend]:
     """The overall rates first, and then the items from the strongest trend to the weakest."""
     dated = np.flatnonzero(~np.isnan(times))
-    pairs, cell_of_text = coded(zip(corpus.unit_of_text[dated], times[dated], strict=True))
+    pairs, cell_of_text = coded(zip(corpus.speaker_of_text[dated], times[dated], strict=True))
     units, cell_times = (np.array(each) for each in zip(*pairs, strict=True))
     first, last = cell_times.min(), cell_times.max()
     if first == last:
@@ -97,32 +98,56 @@ def trends_of(corpus: Corpus, kinds: Mapping[str, Items], times: np.ndarray) -> 
     x = (cell_times - first) / (last - first) - 0.5
     shape = (len(corpus.texts), len(pairs))
     to_cells = sparse.csr_array((np.ones(len(dated)), (dated, cell_of_text)), shape)
-    without = {kind: rounded(1 - share_having(items)) for kind, items in kinds.items()}
-    found = []
-    for kind, item, all_marks, sizes in _series(corpus, kinds):
-        marks = all_marks[~np.isnan(times[corpus.text_of_word[all_marks]])]
+
+    def tested(items: Items, item: int, dropped: np.ndarray | None = None) -> tuple[Fit, float]:
+        """Fit an item's rate, and give its p. A mapping's share of its target must move alike."""
+        counts, wholes = counts_by_text(items, [item], dropped)
+        own = counts.toarray()[0] @ to_cells
+        sizes = [(corpus.sizes_without_copies * items.eligible) @ to_cells]
+        sizes += [] if wholes is None else [wholes.toarray()[0] @ to_cells]
+        if len(set(units[own > 0].tolist())) < intervals.FEWEST_UNITS:
+            return Fit(0, 0, np.eye(2), 1), 1.0
+        fit, *others = (fitted(own, each, x, units) for each in sizes)
+        return fit, max([fit.p, *(each.p if each.z * fit.z > 0 else 1.0 for each in others)])
+
+    def trend(kind: str, name: str, marks: np.ndarray, sizes: np.ndarray, fit: Fit) -> Trend:
         counts, words = corpus.by_text(marks) @ to_cells, sizes @ to_cells
-        units_with = len(set(units[counts > 0].tolist()))
-        too_rare = units_with < FEWEST_UNITS or len(marks) < FEWEST_USES
-        if units_with < intervals.FEWEST_UNITS or (too_rare and kind != TOTAL):
-            continue
-        fit = fitted(counts, words, x, units)
-        row = {"kind": kind, "item": item, "metaphors": len(marks), **_cells(fit, first, last)}
-        row |= {"units_with": units_with, "checked_metaphors": int(corpus.checked[marks].sum())}
-        row["lemmas"] = commonest(corpus.coded("lemma"), marks)
+        marks = marks[~np.isnan(times[corpus.text_of_word[marks]])]
+        row = {"kind": kind, "item": name, "metaphors": len(marks), **_cells(fit, first, last)}
+        row["units_with"] = len(set(units[counts > 0].tolist()))
+        row["checked_metaphors"] = int(corpus.checked[marks].sum())
+        row |= {"lemmas": commonest(corpus.coded("lemma"), marks), "survives": None}
         row["share_with_none"] = without.get(kind)
         points = np.column_stack([cell_times, counts, words])[words > 0]
-        found.append((fit.p, Trend(row, _curve(fit, first, last), points)))
-    return _corrected(found)
+        return Trend(row, _curve(fit, first, last), points)
 
-
-def _series(corpus: Corpus, kinds: Mapping[str, Items]) -> Iterator[tuple[str, str, Any, Any]]:
+    without = {kind: rounded(1 - share_having(items)) for kind, items in kinds.items()}
+    totals = []
     for count in reversed(rates.totals(corpus)):
-        yield TOTAL, f"{count.among} words", count.marks, count.words
-    for kind, items in kinds.items():
-        if kind not in ("lemma", "domain"):
-            for item in np.flatnonzero(np.bincount(items.codes) >= FEWEST_USES).tolist():
-                yield kind, items.names[item], items.words[items.codes == item], items.text_sizes
+        among = ~corpus.is_copy & (corpus.is_content if count.among == "content" else True)
+        counts, words = (corpus.by_text(each) @ to_cells for each in (among & corpus.marked, among))
+        if len(set(units[counts > 0].tolist())) >= intervals.FEWEST_UNITS:
+            fit = fitted(counts, words, x, units)
+            totals.append(trend(TOTAL, f"{count.among} words", count.marks, count.words, fit))
+            totals[-1].row.update(p_adjusted=rounded(fit.p, 4), significant=int(fit.p < LEVEL))
+    found = []
+    for items in (each for kind, each in kinds.items() if kind not in ("lemma", "domain")):
+        for item in np.flatnonzero(np.bincount(items.codes) >= FEWEST_USES).tolist():
+            fit, p = tested(items, item)
+            marks = items.words[items.codes == item]
+            line = trend(items.kind, items.names[item], marks, items.text_sizes, fit)
+            is_common = line.row["metaphors"] >= FEWEST_USES and fit.level
+            if is_common and line.row["units_with"] >= FEWEST_UNITS:
+                found.append((p, line, items, item))
+    found.sort(key=lambda each: each[0])
+    highest = 0.0
+    for rank, (p, line, items, item) in enumerate(found):  # Holm's correction.
+        highest = min(1.0, max(highest, p * (len(found) - rank)))
+        line.row.update(p_adjusted=rounded(highest, 4), significant=int(highest < LEVEL))
+        if highest < LEVEL:
+            fit, p = tested(items, item, of_commonest_lemmas(items, item))
+            line.row["survives"] = int(fit.z * line.row["z"] > 0 and p * len(found) < LEVEL)
+    return [*totals, *(line for _, line, _, _ in found)]
 
 
 def _cells(fit: Fit, first: float, last: float) -> Row:
@@ -148,15 +173,3 @@ def _curve(fit: Fit, first: float, last: float) -> np.ndarray:
     half = stdtrit(fit.degrees, 0.975) * np.sqrt(variance)
     rates = 1000 * np.exp(np.minimum([middle, middle - half, middle + half], 0))
     return np.column_stack([first + (_CURVE + 0.5) * (last - first), *rates])
-
-
-def _corrected(found: list[tuple[float, Trend]]) -> list[Trend]:
-    """Apply Holm's correction to the items. The overall rates are tested by themselves."""
-    totals = [pair for pair in found if pair[1].row["kind"] == TOTAL]
-    items = sorted((pair for pair in found if pair[1].row["kind"] != TOTAL), key=lambda p: p[0])
-    stepped = [p * (len(items) - rank) for rank, (p, _) in enumerate(items)]
-    adjusted = [*(p for p, _ in totals), *np.minimum(1, np.maximum.accumulate([0, *stepped])[1:])]
-    trends = [trend for _, trend in (*totals, *items)]
-    for trend, p in zip(trends, adjusted, strict=True):
-        trend.row.update(p_adjusted=rounded(p, 4), significant=int(p < LEVEL))
-    return trends

@@ -98,7 +98,11 @@ def test_findings_are_shown_sorted_and_taken_away(page):
     keyness = [row[:4] for row in page.rows("keyness")]
     assert ["attack", "lemma", "hawks", "more"] in keyness
     assert ["journey", "source", "hawks", "less"] in keyness
-    page.go(page.locator("#keyness tr:has-text('attack') a").first.get_attribute("href"))
+    page.go(
+        page.locator("#keyness tr:has-text('attack'):has-text('hawks') a").first.get_attribute(
+            "href"
+        )
+    )
     assert page.texts(".where")[0].startswith("hawks · h0.txt")
     page.follow("Texts")  # The count's conditions end with its lines.
     assert page.locator(".chip").count() == 0 and "only." not in page.url

@@ -26,7 +26,11 @@ const hidden = (title, key) => textColumn(title, key, { hidden: true });
 
 // What makes up a domain or, for a lemma, whether the word or its metaphorical share differs.
 function detail(row) {
-  if (row.uses == null) return countLinks(row, "lemmas");
+  const ofTarget =
+    row.share_of_target != null &&
+    `. ${percent(row.share_of_target)} of its target (elsewhere ${percent(row.other_share_of_target)})`;
+  const resting = row.survives === 0 && ". Not significant without its two commonest lemmas";
+  if (row.uses == null) return [countLinks(row, "lemmas"), ofTarget, resting];
   const uses = row.uses
     ? studyLink({ ...row.only, judged: "1" }, counted(row.uses, "use"), { lines: "uses" })
     : "no uses";

@@ -82,7 +82,9 @@ function trendTable(trends) {
     change({ series: keyOf(row) });
     byId("series").focus();
   };
-  const verdict = (row) => (row.significant ? (row.z > 0 ? "rises" : "falls") : "not clear");
+  const how = (row) => (row.survives === 0 ? ", through its two commonest lemmas" : "");
+  const verdict = (row) =>
+    row.significant ? (row.z > 0 ? "rises" : "falls") + how(row) : "not clear";
   const rows = trends.map((row) => ({
     ...row,
     name: nameOf(row),
