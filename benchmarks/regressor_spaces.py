@@ -1,11 +1,14 @@
 """Scores each shipped set of regressors in each space, on the held-out words.
 
+It also gives the values' spread between words, with vectors divided as the authors' code does.
+
 Usage: python benchmarks/regressor_spaces.py
 """
 
 import metaphor_allennlp.plugin  # noqa: F401
 
 # isort: split
+import torch
 from allennlp.common import Params
 from allennlp.data import DataLoader, DatasetReader, Vocabulary
 from allennlp.models import Model
@@ -14,6 +17,7 @@ from allennlp.training.util import evaluate
 from metaphor_allennlp.experiments import configs
 
 CONFIGS = {"bert-layer0": "sensorimotor", "roberta-last": "sensorimotor_roberta"}
+PADDED_LENGTH = 150
 
 
 def score(regressors: str, space: str) -> dict[str, float]:
@@ -25,7 +29,13 @@ def score(regressors: str, space: str) -> dict[str, float]:
         params["validation_data_loader"], reader=reader, data_path=params["test_data_path"]
     )
     loader.index_with(model.vocab)
-    return evaluate(model, loader)
+    vectors = []
+    hook = model.projection.register_forward_pre_hook(lambda _, given: vectors.append(given[0]))
+    scores = evaluate(model, loader)
+    hook.remove()
+    for name, divisor in (("spread", 1), ("spread when divided", PADDED_LENGTH)):
+        scores[name] = model.projection(torch.cat(vectors) / divisor).std(0).mean().item()
+    return scores
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ FRAMES = {
     "holding": "Grasp, Gain possession",
     "journey": "Motion, Vehicle, Vehicular motion, Physical path, Forward motion, Backward motion, "
     "Self propelled motion, Guided motion, Pursue, Boat, Seafaring vehicle, Vehicular accident",
-    "light": "Seeing, Light source, Darkness, Lightness, Visual obstruction, Hiding",
+    "light": "Light source, Darkness, Lightness",
     "machine": "Machine, Instrument, Fixing",
     "nature": "Weather, Natural disaster, Geographic feature, Large geographic features, "
     "Air motion",
@@ -41,6 +41,7 @@ FRAMES = {
     "person": "Family, Parent, Person",
     "place": "Barrier, Portals, Maze, Bounded region, Proximal, Distant, Closing a portal, Edge",
     "plant": "Plants, Plant life cycle, Cultivation, Tending to plants",
+    "seeing": "Seeing, Visual obstruction, Hiding",
     "size": "Size, Increase size, Decrease size, Quantity",
     "supernatural": "Magic, Evil creature",
     "taste-touch": "Taste, Smell",

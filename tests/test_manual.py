@@ -1,4 +1,4 @@
-"""Runs every `allennlp` command in the shell blocks of the README and the manual, at toy size.
+"""Runs every `allennlp` command in the README and the manual at toy size, and checks what it gives.
 
 A page's commands run in order in one folder. Each input that a command names is made just before
 it runs, from `INPUTS`, or from the page's own Jsonnet. So a new kind of input needs a line here.
@@ -20,11 +20,12 @@ import tiny
 from metaphor_allennlp.core.corpora import folds, formats, named, named_texts
 from metaphor_allennlp.core.evaluation import bootstrap
 from metaphor_allennlp.core.lexicons import caption_counts
-from metaphor_allennlp.core.storage import RESOURCES
+from metaphor_allennlp.core.storage import RESOURCES, read_json
 from metaphor_allennlp.detection.engines import hub_models, model_files, packed
 from metaphor_allennlp.experiments import configs, curves, runs
 from metaphor_allennlp.experiments.reproduction import tables
 from metaphor_allennlp.shipping.packing import archives
+from metaphor_allennlp.study.asking import channels
 from metaphor_allennlp.study.page.server.listening import Server
 from metaphor_allennlp.study.results import Study
 
@@ -157,8 +158,14 @@ def toy_size(monkeypatch, bert, toy_model):
     monkeypatch.setattr(tables, "shipped_tables", two_tables)
     monkeypatch.setattr(bootstrap, "RESAMPLES", 20)
     monkeypatch.setattr(curves, "_draw", lambda *_: None)
+    monkeypatch.setattr(channels, "from_server", lambda _, asked, __: map(stand_in, asked))
     monkeypatch.setattr("webbrowser.open", lambda _: True)
     monkeypatch.setattr(Server, "run", lambda server: server.workspace.close())
+
+
+def stand_in(question):
+    codes = {str(n + 1): {"metaphor": True, "salience": 2} for n in range(len(question.keys))}
+    return question.id, {"choices": [{"message": {"content": json.dumps(codes)}}]}
 
 
 def make_inputs(arguments, blocks, allennlp):
@@ -167,10 +174,11 @@ def make_inputs(arguments, blocks, allennlp):
     for name in re.findall(r"(?<![\w/])[\w-]+\.jsonnet", text):
         Path(name).write_text(blocks["jsonnet"])
         text += blocks["jsonnet"]
-    if arguments[:2] == ["study", "out"] and not Path("out").exists():  # An earlier study.
+    if arguments[1:2] == ["out"] and not Path("out").exists():  # An earlier study.
         folder_of_texts(Path("studied"))
         Path("about.csv").write_text(INPUTS[r"about\.csv"])
-        allennlp("study", "studied", "--metadata", "about.csv", "--group-by", "party", "-s", "out")
+        options = ("--metadata", "about.csv", "--group-by", "party", "--threshold", 1e-6)
+        allennlp("study", "studied", *options, "-s", "out")
     if "--include-package" in arguments:  # tests/test_extending.py runs the page's own parts.
         Path(arguments[arguments.index("--include-package") + 1] + ".py").touch()
     for name in re.findall(r"(?<![\w/.-])[\w.-]+/?(?![\w/.-])", text):
@@ -183,6 +191,31 @@ def make_inputs(arguments, blocks, allennlp):
             allennlp("detect", "marked", "--output-file", name)
         elif content := next((c for p, c in INPUTS.items() if re.fullmatch(p, name)), None):
             content(Path(name)) if callable(content) else Path(name).write_text(content)
+
+
+def options_of(folder):
+    return read_json(path)["given"] if (path := Path(folder, "study.json")).exists() else {}
+
+
+def check_outcome(arguments, printed, earlier):
+    """A command prints or writes something, and a study changes just the options that it names."""
+    flags = {flag: value for flag, value in pairwise(arguments) if flag.startswith("-")}
+    outputs = [Path(value) for flag, value in flags.items() if OUTPUT_FLAGS.fullmatch(flag)]
+    assert printed or outputs or arguments[0] == "train"
+    for path in outputs:
+        assert any(path.iterdir()) if path.is_dir() else path.stat().st_size
+    if arguments[0] == "study":
+        named = {flag.strip("-").replace("-", "_"): value for flag, value in flags.items()}
+        changed = {*named, *(f"{name}s" for name in named), named.get("forget"), "checked"}
+        now = options_of(flags["-s"])
+        assert all(now[name] == value for name, value in earlier.items() if name not in changed)
+        assert all(now[name] == named[name] for name in named.keys() & {"group_by", "unit", "time"})
+        groups = Path(flags["-s"], "groups.csv").read_text("utf-8").splitlines()[1:]
+        assert (len(groups) > 1) == bool(now["group_by"])
+    if arguments[0] == "predict":
+        assert all(json.loads(line)["tags"] for line in printed.splitlines())
+    if arguments[0] in ("evaluate", "score"):
+        assert "f1" in printed.lower()
 
 
 @pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
@@ -200,7 +233,10 @@ def test_a_pages_commands_run(page, allennlp, toy_size, monkeypatch, tmp_path):
                 sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(PROSE.encode())))
             )
             patch.setattr(folds, "FOLD_COUNT", 3 if arguments[0] == "cross-validate" else 10)
-            status, _, errors = allennlp(*arguments)
+            earlier = options_of(arguments[1]) if arguments[0] == "study" else {}
+            status, printed, errors = allennlp(*arguments)
         if status:
             failed.append(f"allennlp {shlex.join(arguments)}\n  {errors.strip().splitlines()[-1]}")
+        else:
+            check_outcome(arguments, printed, earlier)
     assert not failed, "\n".join(failed)

@@ -49,7 +49,7 @@ def about_the_texts(corpus: Corpus, reference: Sequence[MarkedDocument]) -> Iter
                 f"the texts differ in {aspect} ({listed(shown, '; ')}), so a difference in their "
                 "rates may be the model's; check the sample before you compare them"
             )
-    if len(copied := np.flatnonzero(corpus.by_text(corpus.is_copy))):
+    if len(copied := np.flatnonzero(corpus.by_text(corpus.is_copy)).tolist()):
         sentences = [_sentence_of(corpus, w) for w in np.flatnonzero(corpus.is_copy)[::7][:2000]]
         yield (
             f"{counted(int(corpus.is_copy.sum()), 'word')} in {counted(len(copied), 'text')} "

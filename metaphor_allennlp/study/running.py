@@ -50,7 +50,7 @@ def run_study(
     place = None if folder is None else Path(folder).expanduser()
     workers = scheduler if isinstance(scheduler, Workers) else Workers(scheduler)
     names = path_names(paths)
-    inputs = [*names, *model_files.files_of(named.get("model", Settings.model))]
+    inputs: list[PathName] = [*names, *model_files.files_of(named.get("model", Settings.model))]
     with claim(place, inputs) if place else nullcontext():
         studies = studies_among(names)
         earlier = next(iter(studies.values()), None)

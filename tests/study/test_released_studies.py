@@ -81,8 +81,9 @@ def test_a_folder_from_0_2_keeps_its_files(study, allennlp):
 
 
 @pytest.mark.filterwarnings("ignore::metaphor_allennlp.MetaphorWarning")
-def test_a_folder_from_0_3_gives_its_own_counts_and_rates_again(allennlp):
-    unpack("v3")
+@pytest.mark.parametrize("version", ["v3", "v4"])
+def test_a_later_folder_gives_its_own_counts_and_rates_again(allennlp, version):
+    unpack(version)
     before = {name: read_csv(f"out/{name}.csv") for name in ("groups", "mappings", "agreement")}
     metaphor_allennlp.update_study("out")
     for name, rows in before.items():
@@ -90,3 +91,11 @@ def test_a_folder_from_0_3_gives_its_own_counts_and_rates_again(allennlp):
             *(k for k in rows[0] if not k.endswith(("_low", "_high", "mapping", "kappa", "alpha")))
         )
         assert sorted(map(kept, read_csv(f"out/{name}.csv"))) == sorted(map(kept, rows))
+
+
+@pytest.mark.filterwarnings("ignore::metaphor_allennlp.MetaphorWarning")
+def test_a_language_models_answers_from_0_4_are_not_asked_for_again(allennlp):
+    unpack("v4")
+    Path("none.jsonl").touch()
+    asked = metaphor_allennlp.ask("out", "stand-in", prompt="prompt.txt", read_batch="none.jsonl")
+    assert len(asked.answers) == asked.candidates > 0

@@ -31,7 +31,7 @@ def read(paths: Iterable[Path], part: str, documents: Documents) -> list[Sentenc
     Only salient candidates are labelled as metaphors. The others have no label, since whether
     MIPVU counts them was not asked.
     """
-    rows = []
+    rows: list[Sentence] = []
     for path in paths:
         for number, line in enumerate(read_text(path).splitlines(), 1):
             passage = json_object(line, path, number)
@@ -48,7 +48,8 @@ def read(paths: Iterable[Path], part: str, documents: Documents) -> list[Sentenc
 
 def documents_of(rows: Iterable[Sentence]) -> dict[str, str]:
     """Join a labelled corpus's sentences into its texts. A sentence with no id is a text alone."""
-    numbered, alone = defaultdict(list), {}
+    numbered = defaultdict(list)
+    alone: dict[str, None] = {}
     for row in rows:
         if row.id is None:
             alone[" ".join(row.words)] = None

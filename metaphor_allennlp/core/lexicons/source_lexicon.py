@@ -76,7 +76,7 @@ def load_lexicon(path: str | Path | None = None) -> SourceLexicon:
 @cache
 def _shipped() -> SourceLexicon:
     _, *rows = csv.reader((RESOURCES / "sources.csv").read_text("utf-8").splitlines())
-    return SourceLexicon(Sense(*row) for row in rows)
+    return SourceLexicon(Sense._make([*row, False]) for row in rows)
 
 
 def family_names() -> list[str]:

@@ -82,7 +82,7 @@ class Prompt:
         first = max(passage[0].number - 1, 0)
         shown = passage[0].sentences[first : passage[-1].number + 2]
         sentences = [each.replace("{", "(").replace("}", ")") for each in shown]
-        for number, each in reversed(list(enumerate(passage, 1))):
+        for number, each in sorted(enumerate(passage, 1), key=lambda pair: -pair[1].end):
             text = sentences[each.number - first]
             sentences[each.number - first] = f"{text[: each.end]}{{{number}}}{text[each.end :]}"
         codes = {
@@ -122,7 +122,7 @@ class Prompt:
     def _checked(self, answer: Answer) -> Answer:
         if type(answer["metaphor"]) is not bool or answer["salience"] not in range(4):
             raise ValueError("malformed")
-        checked = {"metaphor": answer["metaphor"], "salience": int(answer["salience"])}
+        checked: Answer = {"metaphor": answer["metaphor"], "salience": int(answer["salience"])}
         for name, values in self._values.items():
             if (code := answer.get(name)) is not None and answer["metaphor"]:
                 known = {each.casefold(): each for each in values} or {code.casefold(): code[:60]}

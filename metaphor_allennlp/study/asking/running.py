@@ -181,7 +181,7 @@ def _of_a_study(corpus: Corpus, topic: str | None, group: str | None) -> Iterato
 def _of_data(words: list[Word]) -> Iterator[Candidate]:
     shown: list[str] = []
     for key, word in enumerate(words):
-        if not key or word.row is not words[key - 1].row:
+        if not key or word.row.words != words[key - 1].row.words:
             shown = [" ".join(word.row.words)]
         ends = list(accumulate(len(each) + 1 for each in word.row.words))
         yield Candidate(key, shown, 0, ends[word.target.index] - 1)

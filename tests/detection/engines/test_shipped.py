@@ -1,10 +1,13 @@
 """The models that the package carries."""
 
+import re
+from pathlib import Path
 from string import capwords
 
 import numpy
 import pytest
 from allennlp.predictors import Predictor
+from tiny import FIXTURES
 
 import metaphor_allennlp
 from metaphor_allennlp import MetaphorError
@@ -102,6 +105,13 @@ def test_the_fast_path_marks_real_sentences_as_float32_does(real, detector):
 def test_base_tells_a_metaphor_from_its_literal_twin(detector):
     figurative, literal = detector("Rumours poisoned the debate. She cut the bread.")
     assert (figurative.metaphors, literal.metaphors) == (["poisoned"], [])
+
+
+def test_the_readme_shows_what_detect_prints(detector, allennlp):
+    readme = (FIXTURES.parent / "README.md").read_text("utf-8")
+    typed, shown = re.search(r'\$ echo "(.*)" \| allennlp detect\n(.*)', readme).groups()
+    Path("a.txt").write_text(typed)
+    assert allennlp("detect", "a.txt")[1].strip() == shown
 
 
 def test_capitals_get_the_marks_of_running_prose(detector):

@@ -49,7 +49,8 @@ def turns_in(text: str, source: object) -> list[Turn]:
     texts = ["\n".join(lines) for _, lines in entries]
     names = [_SPEAKER.match(each) for each in texts]
     has_speakers = 2 * sum(map(bool, names)) >= len(names) - 1
-    turns, notices = [], 0
+    turns: list[Turn] = []
+    notices = 0
     for day, said, name in zip(days, texts, names, strict=True):
         if has_speakers and name and (day or is_capitalised(name[1].strip() or "x")):
             speaker, said = name[1].strip("~\u202a\u202c\u202f "), said[name.end() :]

@@ -25,8 +25,10 @@ _TITLES = {"--group-by": "Groups", "--unit": "Independent unit", "--time": "Time
 _TITLES |= {"--text-column": "Text column", "--topic": "Your own topics", "--metadata": "Metadata"}
 _TABLES_READ = 5
 # The form does not have these, so a study that is run again keeps its own.
-_KEPT = ("sample_size", "seed", "encoding", "language", "pos", "min_novelty", "pretokenized")
-_KEPT += ("min_salience", "sources", "source_level", "count_copies")
+_KEPT = (
+    *("sample_size", "seed", "encoding", "language", "pos", "min_novelty", "pretokenized"),
+    *("min_salience", "sources", "source_level", "count_copies"),
+)
 _KEPT_WITH_MODEL = ("threshold", "scheme", "explain", "precision")
 
 
