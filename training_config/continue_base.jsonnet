@@ -13,11 +13,11 @@
     shape_from_file: true,
     metaphor_weight: 1,
     teacher: { itself: true, share: 0.88 },
-    word_values+: { novelty+: { fit:: null }, domain+: { fit:: null } },
+    word_values+: { [name]+: { fit:: null } for name in ['novelty', 'domain', 'metaphor_type'] },
     description+: { pretrained_file: null },
   },
   trainer+: {
-    no_grad: ['layer\\.[0-5]\\.'],  // That halves the way back through the encoder.
+    no_grad: ['layer\\.[0-3]\\.'],  // That shortens the way back through the encoder.
     optimizer+: { parameter_groups: [] },
     callbacks: [{ type: 'corrections' }],
   },
