@@ -10,7 +10,7 @@ from pathlib import Path
 from metaphor_allennlp.core.errors import warn
 from metaphor_allennlp.core.storage import cache_folder
 
-_OURS = {"data", "encodings", "int8", "marks"}
+_OURS = {"charts", "data", "encodings", "int8", "marks"}
 _OWNER_ONLY = 0o700
 _DATABASE = "cache.db"  # diskcache's name for it.
 _DIGEST = re.compile(r"[0-9a-f]{64}")

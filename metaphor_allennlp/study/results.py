@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from metaphor_allennlp.core.errors import MetaphorError, warn
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.study import cautions
+from metaphor_allennlp.study.charts import Chart
 from metaphor_allennlp.study.coding import sampling
 from metaphor_allennlp.study.coding.decisions import decision_of, with_kept_codes
 from metaphor_allennlp.study.coding.matching import WordFinder
@@ -22,7 +23,7 @@ from metaphor_allennlp.study.labels import CODES, Label
 from metaphor_allennlp.study.layers import Layers
 from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.study.notices import Notices
-from metaphor_allennlp.study.outputs import folder, methods, summary, word_tables
+from metaphor_allennlp.study.outputs import figures, folder, methods, summary, word_tables
 from metaphor_allennlp.study.statistics import (
     agreement,
     correction,
@@ -32,19 +33,16 @@ from metaphor_allennlp.study.statistics import (
     stretches,
     trends,
 )
+from metaphor_allennlp.study.statistics.checked_mappings import MappingLines
 from metaphor_allennlp.study.statistics.intervals import Row
-from metaphor_allennlp.study.statistics.items import SOURCE, all_items
+from metaphor_allennlp.study.statistics.items import MAPPING, SOURCE, all_items
 from metaphor_allennlp.study.statistics.rates import Rates
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 class Study:
     """What `run_study` found. Each table is an attribute, and a list of rows as dicts.
 
-    The tables are `groups`, `mappings`, `metaphors`, `keyness`, `rates`, `texts`, `trends`,
-    `reference`, `clusters`, `chains`, `agreement`, `disagreements`, `unmatched_labels` and `words`.
+    The tables have the names of the folder's files, such as `groups` and `checked_mappings`.
     `warnings` and `left_out` say what to be wary of, and `methods` is a paragraph for a paper.
     """
 
@@ -179,6 +177,15 @@ class Study:
         return list(mappings.mapping_rows(self.corpus, self.items, self.expression_of_word))
 
     @cached_property
+    def mapping_lines(self) -> MappingLines | None:
+        own = (all_items(self.model_corpus) if self.decisions else self.items).get(MAPPING)
+        return own and MappingLines(own, self.sample, self.decisions)
+
+    @cached_property
+    def checked_mappings(self) -> list[Row]:
+        return list(self.mapping_lines.rows(self.items.get(MAPPING))) if self.mapping_lines else []
+
+    @cached_property
     def metaphors(self) -> list[Row]:
         return list(self.rows("metaphors"))
 
@@ -249,6 +256,7 @@ class Study:
             "words": lambda: word_tables.word_rows(self),
             "metaphors": lambda: word_tables.metaphor_rows(self),
             "sample": lambda: word_tables.sample_rows(self),
+            "mapping_sample": lambda: word_tables.mapping_sample_rows(self),
         }
         return streamed[name]() if name in streamed else getattr(self, name)
 
@@ -259,10 +267,8 @@ class Study:
         rows = list(self.rows(name))
         return pandas.DataFrame(rows, columns=None if rows else folder.EMPTY_HEADERS.get(name))
 
-    def figures(self) -> dict[str, "Figure"]:
-        """The matplotlib figures that `save` writes, by name."""
-        from metaphor_allennlp.study.outputs import figures
-
+    def figures(self) -> dict[str, Chart]:
+        """The figures that `save` writes, by name."""
         return figures.figures_of(self)
 
     @property

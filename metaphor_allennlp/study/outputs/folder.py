@@ -24,7 +24,7 @@ from metaphor_allennlp.study import labels
 from metaphor_allennlp.study.coding.checked_files import VERSION_1_FILES
 from metaphor_allennlp.study.inputs import study_file
 from metaphor_allennlp.study.inputs.given_paths import RECORD, holds_a_study, record_in
-from metaphor_allennlp.study.outputs import record, word_tables
+from metaphor_allennlp.study.outputs import figures, record, word_tables
 from metaphor_allennlp.study.statistics import keyness, mappings, stretches
 from metaphor_allennlp.study.statistics.intervals import Row
 
@@ -43,6 +43,7 @@ EMPTY_HEADERS: dict[str, Sequence[str]] = {
 TABLES = (
     *("groups", "mappings", "metaphors", "keyness", "rates", "texts", "trends", "reference"),
     *("clusters", "chains", "agreement", "disagreements", "unmatched_labels", "words", "sample"),
+    *("mapping_sample", "checked_mappings"),
 )
 
 # In a study of more words than this, these files take most of the time, so they must be asked for.
@@ -67,7 +68,7 @@ def claim(folder: Path, inputs: Iterable[str | Path] = ()) -> Iterator[None]:
 
     if folder.exists() and not folder.is_dir():
         raise MetaphorError(f"{folder}: is a file, and -s needs a folder")
-    names = [PAGE, METHODS, RECORD, *(_file_of(table) for table in TABLES if table != "sample")]
+    names = [PAGE, METHODS, RECORD, *(_file_of(table) for table in TABLES if "sample" not in table)]
     inputs = list(inputs)
     for name in names:
         refuse_to_replace(folder / name, inputs)
@@ -111,7 +112,6 @@ def save(study: "Study", folder: Path, export: bool = False) -> Path:
 
 
 def _write_results(study: "Study", folder: Path, left_out: Sequence[str]) -> None:
-    from metaphor_allennlp.study.outputs import figures
     from metaphor_allennlp.study.page.builder import write_study_page
 
     for table in (each for each in TABLES if _file_of(each) not in left_out):

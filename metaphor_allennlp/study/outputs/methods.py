@@ -116,6 +116,12 @@ def _of_the_coding(study: "Study") -> Iterator[str]:
             "those words, stratified by group and by the model's mark, with beta-binomial "
             "intervals."
         )
+    if names := {row["mapping"] for row in study.checked_mappings}:
+        yield (
+            f"For {counted(len(names), 'mapping')}, we corrected the counts from a random sample "
+            "of their lines, with beta-binomial intervals. That does not add the metaphors that "
+            "the model missed or gave to another mapping."
+        )
 
 
 def _of_the_statistics(study: "Study") -> Iterator[str]:

@@ -126,6 +126,7 @@ def _sections(study: "Study") -> Iterator[Section]:
     yield from _commonest_mappings(study)
     yield from _keyness(study)
     yield from _trends(study)
+    yield from _checked_mappings(study)
     yield from _against_the_reference(study)
     if len(study.corpus.texts) == 1:
         yield from _within_the_text(study)
@@ -237,6 +238,18 @@ def _trends(study: "Study") -> Iterator[Section]:
             yield heading, _first_few(entries, "trends.csv")
     if not found:
         yield "No mapping or domain has a significant trend.", []
+
+
+def _checked_mappings(study: "Study") -> Iterator[Section]:
+    entries = [
+        f"{row['mapping']} in {row['group']}: {row['precision']:.0%} of {row['checked_lines']} "
+        f"checked lines hold, so {_interval(row, 'count')} of its {row['lines']:,}"
+        for row in study.checked_mappings
+        if row["precision"] is not None
+    ]
+    if entries:
+        heading = "Checked mappings, without the metaphors that the model missed:"
+        yield heading, _first_few(entries, "checked-mappings.csv")
 
 
 def _against_the_reference(study: "Study") -> Iterator[Section]:

@@ -17,6 +17,7 @@ from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.labels import EXPRESSION, SOURCE, TARGET, Label
 from metaphor_allennlp.study.statistics import agreement
 from metaphor_allennlp.study.statistics.intervals import Row
+from metaphor_allennlp.study.statistics.items import MAPPING
 
 if TYPE_CHECKING:
     from metaphor_allennlp.study.results import Study
@@ -61,13 +62,27 @@ def word_rows(study: "Study") -> Iterator[Row]:
 
 def metaphor_rows(study: "Study") -> Iterator[Row]:
     """Yield a row for each expression, or for each mapping in it. `label` is left for a person."""
-    corpus = study.corpus
+    return _rows_to_code(study.corpus, *_main_words(study.corpus, study.expression_of_word))
+
+
+def mapping_sample_rows(study: "Study") -> Iterator[Row]:
+    """Yield the next lines to check of the mappings that are findings, and of the commonest."""
+    tested = (*study.keyness, *study.trends)
+    findings = [row["item"] for row in tested if row["significant"] and row["kind"] == MAPPING]
+    words = study.mapping_lines.to_check(findings) if study.mapping_lines else []
+    ones, ordered = np.ones(len(study.corpus.marked), int), sorted(words)
+    rows = _rows_to_code(study.corpus, np.array(ordered, int), ones, 0 * ones)
+    return map(dict(zip(ordered, rows, strict=True)).__getitem__, words)
+
+
+def _rows_to_code(
+    corpus: Corpus, main_words: np.ndarray, sizes: np.ndarray, checked: np.ndarray
+) -> Iterator[Row]:
     names = _value_names(corpus)
     others = [name for name in names if name not in COLUMN_OF_CODE.values()]
     keys = list(dict.fromkeys(key for text in corpus.texts for key in text.metadata))
     header = [*METAPHOR_COLUMNS, *others, "score", "marked_words", "checked", "group", *_SENTENCE]
     header += map(metadata_column, keys)
-    main_words, sizes, checked = _main_words(corpus, study.expression_of_word)
     for text, words, rows in _by_text(corpus, main_words):
         document = corpus.texts[text]
         table = rounded_word_table(document, rows, [*names, *COLUMN_OF_CODE.values(), EXPRESSION])

@@ -13,18 +13,22 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from metaphor_allennlp.study import charts
+
 _STATIC = Path(__file__).parent / "static"
 _RELATIVE_IMPORT = re.compile(r'(?<= from ")\.[\w./-]+\.js(?=";$)', re.MULTILINE)
 
 
 def html_file(entry: str, data: dict[str, Any]) -> str:
     """`entry` names a body and a script in `static/`. Only a served page may make requests."""
-    content = _inert_json(data)
+    has_charts = entry == "report"
+    content = _inert_json(data | {"charts": charts.descriptions()} if has_charts else data)
     styles = sorted((_STATIC / "style").glob("*.css"))
     return Template(_read("frame.html")).substitute(
         style="".join(path.read_text("utf-8") for path in styles),
         body=_read(f"{entry}.html"),
         entry=entry,
+        vega=charts.page_script() if has_charts else "",
         modules=json.dumps({"imports": _modules(f"{entry}.js")}),
         connect="'self'" if "server" in data else "'none'",
         # Only scripts with this nonce may run. A text cannot hold its own hash to forge it.

@@ -68,6 +68,7 @@ def _findings(study: "Study") -> dict[str, Any]:
         "unit": study.units.name,
         "mappings": _columns(study.mappings, (*_OF_MAPPINGS, "checked_metaphors")),
         **_keyness(study.keyness),
+        "checkedMappings": study.checked_mappings,
         "reference": study.reference,
         "timeColumn": study.settings.time,
         "trends": [line.row | {"curve": line.curve.tolist()} for line in study.trend_lines],

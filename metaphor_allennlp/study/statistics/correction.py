@@ -46,13 +46,14 @@ def corrected(unmarked: Stratum, marked: Stratum, words: int) -> Corrected:
     generator = np.random.default_rng(0)
     missed, found = unmarked.totals(generator), marked.totals(generator)
     return Corrected(
-        _share(found + missed, words),
-        _share(found, marked.words),
-        _share(found, found + missed),
+        share_of(found + missed, words),
+        share_of(found, marked.words),
+        share_of(found, found + missed),
     )
 
 
-def _share(parts: np.ndarray, wholes: np.ndarray | int) -> Estimate:
+def share_of(parts: np.ndarray, wholes: np.ndarray | int) -> Estimate:
+    """The first of the `parts` gives the estimate, and the other draws give its interval."""
     with np.errstate(invalid="ignore"):
         shares = parts / wholes
     if np.isnan(value := float(shares[0])):

@@ -91,7 +91,8 @@ def test_each_filter_and_each_count_gives_what_the_tables_hold(page):
 def test_findings_are_shown_sorted_and_taken_away(page):
     assert page.text("nav [aria-current]") == "Mappings"
     figure = ElementTree.parse(page.save("#time-svg", "time.svg"))
-    assert len(figure.findall(".//{*}circle")) == 12 and not figure.findall(".//{*}a")
+    assert len(figure.findall(".//*[@aria-roledescription='circle']")) == 12
+    assert not figure.findall(".//{*}a")
     assert Path(page.save("#map-png", "map.png")).read_bytes().startswith(b"\x89PNG")
 
     page.follow("Groups")

@@ -4,7 +4,8 @@
 // rate's denominator. `marks` chooses among the metaphors only.
 import { labelBy, session } from "../labels/store.js";
 import { periodName } from "../ui/format.js";
-import { columnNamed, LEMMA, pointedAt } from "./columns.js";
+import { columnNamed } from "./columns.js";
+import { pointerTest } from "./search.js";
 import { groups, metadataNames, page, texts, words } from "./words.js";
 
 const FIXED = {
@@ -79,11 +80,7 @@ const OF_COLUMN = {
       title: `${title} from`,
     };
   },
-  word: (column, value) => {
-    const wanted = value.trim().toLowerCase();
-    const fits = LEMMA.values.map((lemma) => lemma.toLowerCase() === wanted);
-    return { test: (word) => fits[LEMMA.data[pointedAt(column, word)]] };
-  },
+  word: (column, value) => ({ test: pointerTest(column, value) ?? (() => true) }),
 };
 
 function ofColumn(column, value) {

@@ -16,8 +16,6 @@ function filled(made, attributes, children) {
 
 export const element = (tag, attributes = {}, ...children) =>
   filled(document.createElement(tag), attributes, children);
-export const shape = (tag, attributes, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /** Replace what an element holds. The focus stays on the control of the same id, or else nearby. */
 export function refill(holder, ...children) {

@@ -36,6 +36,32 @@ const yesOrNo = (key, title, more) =>
   listFilter(key, title, ["1", "0"], (on) => (on === "1" ? "yes" : "no"), more);
 const numberBox = (key, more) => element("input", { id: idOf(key), type: "number", ...more });
 
+// An arrow steps from the model's threshold, and a score that cannot be is named as such.
+function scoreFilter() {
+  const usual = number(page.threshold / SCORE_STEPS, 2);
+  const box = numberBox("score", {
+    step: "any",
+    inputmode: "decimal",
+    class: "no-spinner",
+    placeholder: usual,
+  });
+  const fault = element("small", { id: "score-fault", class: "caution", role: "alert" });
+  const made = typedFilter("score", "Score from", [box, fault]);
+  box.onkeydown = (event) => {
+    const step = { ArrowUp: 0.05, ArrowDown: -0.05 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    box.value = number(Math.min(1, Math.max(0.05, Number(box.value || usual) + step)), 2);
+    box.oninput();
+  };
+  box.oninput = () => {
+    const isPossible = box.value > 0 && box.value <= 1;
+    fault.textContent = isPossible || !box.value ? "" : "A score is above 0, and at most 1.";
+    if (isPossible || !box.value) set("score", box.value || null);
+  };
+  return made;
+}
+
 function columnFilter(column) {
   const { name, title, type, values, scale, description } = column;
   const more = { title: description };
@@ -43,8 +69,7 @@ function columnFilter(column) {
     return listFilter(name, title, [...values, ""], (value) => shownValue(column, value), more);
   }
   if (type === "flag") return yesOrNo(name, title, more);
-  if (type === "word")
-    return typedFilter(name, `${title} (lemma)`, suggesting(idOf(name), []), more);
+  if (type === "word") return typedFilter(name, title, suggesting(idOf(name), []), more);
   return typedFilter(
     name,
     `${title} from`,
@@ -59,8 +84,6 @@ function metadataFilter(name) {
 }
 
 export function setUpFilters() {
-  const usual = number(page.threshold / SCORE_STEPS, 2);
-  const score = numberBox("score", { min: 0.05, max: 1, step: 0.05, placeholder: usual });
   const fieldset = (title, fields) =>
     fields.some(Boolean) && element("fieldset", {}, element("legend", {}, title), fields);
   const others = plainColumns.filter((column) => column !== LEMMA);
@@ -72,7 +95,7 @@ export function setUpFilters() {
     ]),
     fieldset("Words", others.filter((column) => !column.ofMarks).map(columnFilter)),
     fieldset("Metaphors", [
-      typedFilter("score", "Score from", score),
+      scoreFilter(),
       page.labels.length > 0 && yesOrNo("checked", "Checked by a coder"),
       ...others.filter((column) => column.ofMarks).map(columnFilter),
     ]),
@@ -90,6 +113,8 @@ function conditionName({ key, title, shown, value, column }) {
   const text = column?.type === "text" && value ? shownValue(column, value) : shown;
   return `${title}${isBound ? "" : ":"} ${text}`;
 }
+
+export const filterNames = () => conditionsOf(state.filters).map(conditionName);
 
 /** A chip for each condition of `filters` or `only`, which takes it away when pressed. */
 export const chips = (set) =>

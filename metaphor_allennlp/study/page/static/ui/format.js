@@ -22,7 +22,15 @@ export const pValue = (p) => (p != null && p < 0.001 ? "< 0.001" : number(p, 3))
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const listed = (items, type = "conjunction") =>
   new Intl.ListFormat("en", { type }).format(items);
-export const byName = new Intl.Collator("en", { numeric: true }).compare;
+const { compare } = new Intl.Collator("en", { numeric: true });
+const asNumber = (text) =>
+  /\d/.test(text) ? Number(String(text).replace(/,(?=\d{3})/g, "")) : NaN;
+
+/** Numbers come first, in their own order, so that -2 is before 1.25, and that before 1.5. */
+export function byName(a, b) {
+  const [x, y] = [a, b].map(asNumber);
+  return Number.isNaN(x) - Number.isNaN(y) || x - y || compare(a, b);
+}
 
 const TAG_NAMES = {
   ADJ: "adjective",

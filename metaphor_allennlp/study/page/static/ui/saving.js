@@ -16,23 +16,38 @@ export const fileName = (title) =>
     .slice(0, 80) || "table";
 
 // An apostrophe stops a spreadsheet from reading a text as a formula.
-function cell(value) {
+function inert(value) {
   if (typeof value === "number") return String(Math.round(value * 1e6) / 1e6);
   const text = visible(String(value ?? ""));
-  const inert = /^\s*[=+@-]/.test(text) ? `'${text}` : text;
-  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+  return /^\s*[=+@-]/.test(text) ? `'${text}` : text;
 }
 
+const quoted = (text) => (/[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+
 const delimited = (rows, separator) =>
-  rows.map((row) => `${row.map(cell).join(separator)}\r\n`).join("");
+  rows.map((row) => `${row.map(inert).map(quoted).join(separator)}\r\n`).join("");
 
 // Without a byte-order mark, Excel does not take a table for UTF-8.
 export const saveTable = (name, rows) =>
   saveFile(`${name}.csv`, new Blob(["\ufeff", delimited(rows, ",")], { type: "text/csv" }));
 
-export async function copyText(text, what) {
+const htmlTable = (rows) => {
+  const cellOf = (value, row) => element(row ? "td" : "th", {}, inert(value));
+  const rowOf = (row, n) =>
+    element(
+      "tr",
+      {},
+      row.map((value) => cellOf(value, n)),
+    );
+  return element("table", {}, rows.map(rowOf)).outerHTML;
+};
+
+/** With `html`, a word processor pastes that in place of the text. */
+export async function copyText(text, what, html) {
+  const forms = Object.entries({ "text/plain": text, ...(html && { "text/html": html }) });
+  const blobs = forms.map(([type, content]) => [type, new Blob([content], { type })]);
   try {
-    await navigator.clipboard.writeText(text);
+    await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
     announce(`Copied ${what}.`);
   } catch {
     showProblem("This browser does not let the page copy. Save a file instead.");
@@ -43,7 +58,7 @@ export async function copyText(text, what) {
 export function tableButtons(id, title, rowsOf) {
   const copy = () => {
     const rows = rowsOf();
-    copyText(delimited(rows, "\t"), counted(rows.length - 1, "row"));
+    copyText(delimited(rows, "\t"), counted(rows.length - 1, "row"), htmlTable(rows));
   };
   return [
     button(`${id}-copy`, "Copy", copy, { class: "quiet", "aria-label": `Copy: ${title}` }),

@@ -8,6 +8,7 @@
 //   hidden       true if it is saved but not shown
 import { button, element, named, note, refill } from "./dom.js";
 import { byName, capitalised, number, range } from "./format.js";
+import { oneTabStop } from "./grid.js";
 import { paged } from "./paging.js";
 import { tableButtons } from "./saving.js";
 import { state } from "./state.js";
@@ -25,6 +26,15 @@ export const intervalColumn = (low, high, digits = 1, title = "95% interval") =>
     cell: (row) => range(row[low], row[high], digits),
     parts: [textColumn(`${title}, from`, low), textColumn(`${title}, to`, high)],
   });
+
+/** A value that has its interval in `KEY_low` and `KEY_high`. */
+export function estimateColumn(title, key, digits) {
+  const interval = intervalColumn(`${key}_low`, `${key}_high`, digits, title);
+  return numberColumn(title, key, digits, {
+    cell: (row) => (row[key] == null ? "–" : `${number(row[key], digits)} (${interval.cell(row)})`),
+    parts: [textColumn(title, key), ...interval.parts],
+  });
+}
 
 /** Columns for rows of which the page knows nothing but their keys. */
 export function columnsOf(rows) {
@@ -63,13 +73,16 @@ function cellOf(column, row, isFirst) {
   );
 }
 
-// Paper does not scroll, so a wide table is printed in parts, each with the rows' names.
-function columnSets([names, ...others], kind) {
-  const most = state.printing ? PRINTED_COLUMNS[kind] : Infinity;
+// Paper does not scroll, so a wide table is printed in parts, each with the rows' names and groups.
+function columnSets(columns, kind) {
+  const names = columns.filter((column, n) => n === 0 || column.title === "Group");
+  const others = columns.filter((column) => !names.includes(column));
+  if (!state.printing) return [columns];
+  const most = PRINTED_COLUMNS[kind] + 1 - names.length;
   const count = Math.max(1, Math.ceil(others.length / most));
   const size = Math.ceil(others.length / count);
   return Array.from({ length: count }, (_, n) => [
-    names,
+    ...names,
     ...others.slice(n * size, (n + 1) * size),
   ]);
 }
@@ -103,7 +116,9 @@ export function table({ id, title, columns, rows, caption, tools, first, kind = 
         title: column.description,
         "aria-sort": now && (now.descending ? "descending" : "ascending"),
       },
-      button(`${id}-sort-${columns.indexOf(column)}`, named(column.title), sort),
+      state.printing
+        ? element("span", {}, named(column.title))
+        : button(`${id}-sort-${columns.indexOf(column)}`, named(column.title), sort),
     );
   };
   const part = (shown) => {
@@ -122,7 +137,7 @@ export function table({ id, title, columns, rows, caption, tools, first, kind = 
     });
     const head = element("thead", {}, element("tr", {}, shown.map(header)));
     const made = element("table", { "aria-label": title }, head, body);
-    return [element("div", { class: "scroll" }, made), more];
+    return [element("div", { class: "scroll" }, oneTabStop(made)), more];
   };
   const draw = () =>
     refill(

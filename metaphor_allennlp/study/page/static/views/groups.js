@@ -1,14 +1,14 @@
 // The groups: their rates and differences, the corrected rates, and what marks each out.
-import { figure } from "../charts/figure.js";
-import { intervalChart } from "../charts/intervals.js";
+
 import { columnNamed, isModelOnly, SOURCE } from "../corpus/columns.js";
 import { CONTENT, MAPPED } from "../corpus/items.js";
 import { commonestCodes, partition, perThousand, rateOf, select } from "../corpus/selection.js";
 import { groups, study } from "../corpus/words.js";
 import { choice, element, field, heading, note } from "../ui/dom.js";
-import { counted, number, range, shownValue } from "../ui/format.js";
+import { figure } from "../ui/figure.js";
+import { counted, number, shownValue } from "../ui/format.js";
 import { change, isFiltered, linesLink, link, state } from "../ui/state.js";
-import { intervalColumn, numberColumn, table, textColumn } from "../ui/table.js";
+import { estimateColumn, intervalColumn, numberColumn, table, textColumn } from "../ui/table.js";
 import { warningList } from "./about.js";
 import { countColumn, NO_INTERVALS, RATE, unfilteredNote } from "./common.js";
 import { keynessSection, referenceSection } from "./keyness.js";
@@ -36,20 +36,26 @@ function rateRows(selection, isAsInStudy) {
   return [...partition(selection.texts, (text) => text.group)].sort(([a], [b]) => a - b).map(rowOf);
 }
 
-// A chart of more rows could not be read. It says so, and the table has them all.
-function drawnPart(rows) {
-  const cut =
-    rows.length > MOST_DRAWN &&
-    ` The chart has the first ${MOST_DRAWN} of ${number(rows.length)} groups.`;
-  return [rows.slice(0, MOST_DRAWN), cut];
+// A row has a `name` and a `value`, and perhaps `low`, `high` and the `dots` of its texts.
+function intervalChart(rows, unit) {
+  const drawn = rows.slice(0, MOST_DRAWN); // A chart of more could not be read.
+  const hasIntervals = drawn.some((row) => row.low != null);
+  const series = hasIntervals ? "The rate, with its 95% interval" : "The rate";
+  const points = ({ name, value, low, high, dots = [] }) => [
+    { name, value, low, high, series, title: `${name}: ${number(value, 1)}` },
+    ...dots.map((each) => ({ name, value: each, series: "One text", isText: true })),
+  ];
+  const subtitle =
+    rows.length > MOST_DRAWN && `The first ${MOST_DRAWN} of ${number(rows.length)} groups`;
+  const sizes = { step: 28, room: 0, beside: 200 };
+  return { kind: "intervals", rows: drawn.flatMap(points), unit, subtitle, ...sizes };
 }
 
 function rates() {
   const isAsInStudy = !isFiltered() && !isModelOnly();
   const rows = rateRows(select(state.filters, amongContent() ? CONTENT : {}), isAsInStudy);
   const title = `Metaphors per 1,000 ${amongContent() ? "content " : ""}words`;
-  const [drawn, cut] = drawnPart(rows);
-  const points = drawn.map((row) => ({
+  const points = rows.map((row) => ({
     ...row,
     value: row.rate,
     low: row.rate_low,
@@ -57,8 +63,8 @@ function rates() {
   }));
   const has = (key) => rows.some((row) => row[key] != null);
   const caption = isAsInStudy
-    ? `A grey dot is one text. The bar is the 95% interval, with each ${study.unit} taken as independent. It does not allow for the model's errors.`
-    : `A grey dot is one text. ${NO_INTERVALS}`;
+    ? `The bar is the 95% interval, with each ${study.unit} taken as independent. It does not allow for the model's errors.`
+    : NO_INTERVALS;
   const columns = [
     textColumn("Group", "name"),
     numberColumn("Texts", "texts"),
@@ -71,8 +77,14 @@ function rates() {
     has("difference_low") &&
       intervalColumn("difference_low", "difference_high", 1, "Its 95% interval"),
   ].filter(Boolean);
+  const chart = intervalChart(points, title);
   return [
-    figure({ id: "rates", title, caption: [caption, cut], chart: intervalChart(points, title) }),
+    figure({
+      id: "rates",
+      title,
+      caption: [caption, chart.subtitle && ` ${chart.subtitle} are drawn.`],
+      chart,
+    }),
     table({ id: "groups", title: "Rates and differences", columns, rows, first: MOST_DRAWN }),
   ];
 }
@@ -80,24 +92,14 @@ function rates() {
 function correctedRates() {
   const rows = study.groups;
   if (isModelOnly() || !rows.some((row) => row.checked_words)) return null;
-  const [drawn, cut] = drawnPart(rows.filter((row) => row.checked_rate != null));
-  const points = drawn.map((row) => ({
-    name: row.group,
-    value: row.checked_rate,
-    low: row.checked_rate_low,
-    high: row.checked_rate_high,
-  }));
-  const estimate = (title, key, digits) =>
-    numberColumn(title, key, digits, {
-      cell: (row) =>
-        row[key] == null
-          ? "–"
-          : `${number(row[key], digits)} (${range(row[`${key}_low`], row[`${key}_high`], digits)})`,
-      parts: [
-        textColumn(title, key),
-        ...intervalColumn(`${key}_low`, `${key}_high`, digits, title).parts,
-      ],
-    });
+  const points = rows
+    .filter((row) => row.checked_rate != null)
+    .map((row) => ({
+      name: row.group,
+      value: row.checked_rate,
+      low: row.checked_rate_low,
+      high: row.checked_rate_high,
+    }));
   const title = "Corrected metaphors per 1,000 words";
   return [
     table({
@@ -111,15 +113,16 @@ function correctedRates() {
       first: MOST_DRAWN,
       columns: [
         textColumn("Group", "group"),
-        estimate(RATE, "checked_rate", 1),
-        groups.length === 2 && estimate("Difference", "checked_difference", 1),
+        estimateColumn(RATE, "checked_rate", 1),
+        groups.length === 2 && estimateColumn("Difference", "checked_difference", 1),
         numberColumn("Answers that count", "checked_words"),
-        estimate("Model's precision", "precision", 2),
-        estimate("Model's recall", "recall", 2),
+        estimateColumn("Model's precision", "precision", 2),
+        estimateColumn("Model's recall", "recall", 2),
       ].filter(Boolean),
     }),
     points.length > 0 &&
-      figure({ id: "corrected-chart", title, caption: cut, chart: intervalChart(points, title) }),
+      !isFiltered() &&
+      figure({ id: "corrected-chart", title, chart: intervalChart(points, title) }),
   ];
 }
 

@@ -1,16 +1,16 @@
 // Which source is mapped onto which target: a map, the list of mappings, and each side alone.
-import { imageButtons } from "../charts/figure.js";
-import { matrixChart } from "../charts/matrix.js";
+
 import { columnNamed, isModelOnly, SOURCE, TARGET, valueIn } from "../corpus/columns.js";
 import { MAPPED, mappingConditions, mappingName } from "../corpus/items.js";
 import { partition, perThousand, rateOf, select, splitByCode } from "../corpus/selection.js";
 import { groups, page, study, textOf, words } from "../corpus/words.js";
 import { choice, element, field, heading, named, note } from "../ui/dom.js";
+import { imageButtons } from "../ui/figure.js";
 import { counted, number, percent, shownValue } from "../ui/format.js";
 import { linesLink, link, setCondition, state } from "../ui/state.js";
-import { intervalColumn, numberColumn, table, textColumn } from "../ui/table.js";
+import { estimateColumn, intervalColumn, numberColumn, table, textColumn } from "../ui/table.js";
 import { noteCount } from "./about.js";
-import { countColumn, lemmasColumn, NO_INTERVALS, RATE } from "./common.js";
+import { countColumn, lemmasColumn, NO_INTERVALS, RATE, unfilteredNote } from "./common.js";
 import { timeSection } from "./time.js";
 
 export const hasMappings = Boolean(SOURCE);
@@ -61,9 +61,14 @@ function map(complete) {
       return made;
     },
   });
-  const byTarget = new Map(rows.map((row) => [row.target, row]));
-  const cellOf = (target, source) => countOf(byTarget.get(target), source);
-  const chart = matrixChart([...byTarget.keys()], sources, cellOf, shadeOf, "target \\ source");
+  const cells = ({ target, counts }) =>
+    Array.from(counts, ([source, count]) => ({ target, source, count }));
+  const chart = {
+    kind: "matrix",
+    rows: rows.flatMap(cells),
+    sources,
+    subtitle: `Metaphors ${COUNTED}`,
+  };
   const title = "Targets by sources";
   return table({
     id: "map",
@@ -133,6 +138,29 @@ function mappingTable(complete, selection) {
   return table({ id: "mappings", title, columns, rows, caption, first: 10 });
 }
 
+function checkedTable() {
+  const rows = study?.checkedMappings ?? [];
+  if (!rows.length || isModelOnly()) return null;
+  return table({
+    id: "checked-mappings",
+    title: "Checked mappings",
+    caption: [
+      "From a random sample of each mapping's lines, with 95% intervals. Metaphors that the model missed are not added.",
+      unfilteredNote(),
+    ],
+    rows,
+    columns: [
+      textColumn("Mapping", "mapping"),
+      groups.length > 1 && textColumn("Group", "group"),
+      numberColumn("Lines", "lines"),
+      numberColumn("Checked", "checked_lines"),
+      estimateColumn("Precision", "precision", 2),
+      estimateColumn("Corrected count", "count", 0),
+      groups.length > 1 && estimateColumn("Difference, per 1,000 words", "difference", 2),
+    ].filter(Boolean),
+  });
+}
+
 function sideTable([column, title, base = MAPPED]) {
   const selection = select(state.filters, base);
   const size = wordsIn(selection.texts, selection);
@@ -194,6 +222,7 @@ export function mappingsView() {
     complete.length > 0 && map(complete),
     timeSection(),
     complete.length > 0 && mappingTable(complete, selection),
+    checkedTable(),
     selection.list.length > 0 && sides.filter(([column]) => column).map(sideTable),
   ];
 }

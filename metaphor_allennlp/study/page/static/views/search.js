@@ -167,7 +167,7 @@ function lineOf(word, [first, last], selection) {
   );
 }
 
-function savedRows(lines, extentOf) {
+function savedRows(lines, extentOf, { marked }) {
   const names = plainColumns.map(({ name }) => name);
   const header = [
     "file",
@@ -187,7 +187,7 @@ function savedRows(lines, extentOf) {
     const [left, right] = sentenceAround(...extent).map(flat);
     return [
       ...[text.name, groups[text.group], left, flat(spelling(...extent)), right],
-      ...[words.start[extent[0]], endOf(extent[1]), words.marked[word]],
+      ...[words.start[extent[0]], endOf(extent[1]), marked[word]],
       words.score[word] < 0 ? null : words.score[word] / SCORE_STEPS,
       expression && flat(spelling(...expression)),
       ...plainColumns.map((column) => valueIn(column, word)),
@@ -213,7 +213,7 @@ export function searchView() {
   });
   const tools = lines.length > 0 && [
     labelAllButton(lines, found.extentOf),
-    tableButtons("lines", "Concordance", () => savedRows(lines, found.extentOf)),
+    tableButtons("lines", "Concordance", () => savedRows(lines, found.extentOf, selection)),
   ];
   return [
     Object.keys(only).length > 0 && bar(element("span", { class: "note" }, "Only"), chips("only")),

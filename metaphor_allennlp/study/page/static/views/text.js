@@ -1,9 +1,8 @@
 // One text: its words with their marks, where its metaphors cluster, and its chains.
-import { figure } from "../charts/figure.js";
-import { densityChart } from "../charts/series.js";
+
 import { columnNamed, SOURCE } from "../corpus/columns.js";
 import { CONTENT, MAPPED } from "../corpus/items.js";
-import { rateOf } from "../corpus/selection.js";
+import { perThousand, rateOf } from "../corpus/selection.js";
 import {
   endOf,
   expressionOf,
@@ -17,9 +16,10 @@ import {
   words,
 } from "../corpus/words.js";
 import { element, inLanguage, named, note } from "../ui/dom.js";
+import { figure } from "../ui/figure.js";
 import { counted, number, visible } from "../ui/format.js";
 import { legend, wordElement } from "../ui/marks.js";
-import { addressOf, linesLink, link, selected, state, studyLink } from "../ui/state.js";
+import { addressOf, isFiltered, linesLink, link, selected, state, studyLink } from "../ui/state.js";
 import { numberColumn, table, textColumn } from "../ui/table.js";
 import { countColumn, countsColumn, RATE, unfilteredNote } from "./common.js";
 
@@ -62,7 +62,7 @@ function passage(text, from, to) {
 }
 
 function density(text) {
-  const { marked } = selected();
+  const { marked, counted: isCounted } = selected();
   const size = Math.max(LEAST_BAR, Math.ceil(text.words / BARS));
   if (text.words < 8 * LEAST_BAR) return null;
   const stretchOf = (first, last, title) => ({
@@ -76,19 +76,22 @@ function density(text) {
     const [first, end] = [n, n + 1].map(
       (each) => text.first + Math.round((each * text.words) / count),
     );
-    const marks = marked.subarray(first, end).reduce((a, b) => a + b, 0);
-    const title = `${counted(marks, "metaphor")} in ${counted(end - first, "word")}`;
-    return { ...stretchOf(first, end - 1, title), rate: (1000 * marks) / (end - first) };
+    const [marks, among] = [marked, isCounted].map((flags) =>
+      flags.subarray(first, end).reduce((a, b) => a + b, 0),
+    );
+    const title = `${counted(marks, "metaphor")} in ${counted(among, "word")}`;
+    return { ...stretchOf(first, end - 1, title), rate: perThousand(marks, among) ?? 0 };
   });
-  const bands = ofText(study?.clusters, text).map(({ first, last }) =>
-    stretchOf(first, last, "A cluster"),
-  );
+  const clusters = isFiltered() ? [] : ofText(study?.clusters, text); // They are of the study's marks.
+  const bands = clusters.map(({ first, last }) => ({
+    ...stretchOf(first, last, "A cluster"),
+    isBand: true,
+  }));
   return figure({
     id: "density",
     title: "Metaphors through the text",
-    caption:
-      bands.length > 0 && "A coloured band is a cluster. Click the chart to read from there.",
-    chart: densityChart(bars, bands, { xTitle: "Words from the start", yTitle: RATE }),
+    caption: "Click the chart to read from there.",
+    chart: { kind: "density", rows: [...bars, ...bands], unit: RATE, subtitle: text.title },
   });
 }
 

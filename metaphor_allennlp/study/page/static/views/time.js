@@ -1,13 +1,13 @@
 // The rate of metaphors, or of one mapping or domain, over time.
-import { figure } from "../charts/figure.js";
-import { timeChart } from "../charts/series.js";
+
 import { isModelOnly } from "../corpus/columns.js";
 import { conditionsFor, itemName, kindName } from "../corpus/items.js";
 import { rateOf, select } from "../corpus/selection.js";
 import { periodsOf } from "../corpus/times.js";
 import { study, texts } from "../corpus/words.js";
 import { button, byId, choice, element, named } from "../ui/dom.js";
-import { capitalised, counted, number, periodName, pValue, range, timeName } from "../ui/format.js";
+import { figure } from "../ui/figure.js";
+import { capitalised, counted, number, periodName, pValue, range } from "../ui/format.js";
 import { addressOf, change, isFiltered, state, studyLink } from "../ui/state.js";
 import { intervalColumn, numberColumn, table, textColumn } from "../ui/table.js";
 import { countColumn, countsColumn, RATE, unfilteredNote } from "./common.js";
@@ -52,7 +52,7 @@ function plot(trends) {
     .filter(({ rate }) => rate !== null);
   const hasLine = trend.curve && !isFiltered() && !isModelOnly();
   const curve = hasLine
-    ? trend.curve.map(([time, rate, low, high]) => ({ time, rate, low, high }))
+    ? trend.curve.map(([time, rate, low, high]) => ({ time, rate, low, high, isTrend: true }))
     : [];
   const picker = choice(
     "series",
@@ -61,17 +61,18 @@ function plot(trends) {
     (series) => change({ series }),
   );
   picker.ariaLabel = "What to plot";
-  const yTitle = `${trend.kind === "total" ? "Metaphors" : nameOf(trend)}, per 1,000 ${only.is_content ? "content " : ""}words`;
   return figure({
     id: "time",
     title: `Over time: ${nameOf(trend)}`,
     tools: picker,
     caption: captionOf(trend, hasLine),
-    chart: timeChart(points, curve, {
-      xTitle: study.timeColumn,
-      yTitle,
-      xName: (tick) => timeName(Number(tick.toFixed(9))),
-    }),
+    chart: {
+      kind: "time",
+      rows: [...points, ...curve].map((row) => ({ ...row, panel: "" })),
+      along: study.timeColumn,
+      unit: `Per 1,000 ${only.is_content ? "content " : ""}words`,
+      height: 220,
+    },
   });
 }
 
