@@ -154,6 +154,11 @@ def main():
         found = intervals.rates(metaphors[draws], words[draws])
         covered = np.mean([r.low <= metaphors.sum() / words.sum() <= r.high for r in found])
         print(f"the interval from {size} presidents covers the rate in {covered:.1%}")
+    for shape in (0.2, 0.5):  # Of the gamma distribution of ten units' own rates.
+        sizes = GENERATOR.integers(1000, 5000, (4000, 10))
+        marks = GENERATOR.poisson(sizes * GENERATOR.gamma(shape, 0.003 / shape, sizes.shape))
+        covered = np.mean([r.low <= 0.003 <= r.high for r in intervals.rates(marks, sizes)])
+        print(f"where units' rates vary by {shape**-0.5:.1f} times the mean, in {covered:.1%}")
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ def main(arguments: list[str]) -> None:
         def progress(asked: Asked) -> None:
             bar.total = asked.candidates
             bar.set_postfix_str(f"{asked.tokens:,} tokens", refresh=False)
-            bar.update(len(asked.answers) - bar.n)
+            bar.update(len(asked.answers) + asked.unanswered - bar.n)
 
         asked = ask(**options, confirm=confirm, progress=progress)
     if options["write_batch"]:

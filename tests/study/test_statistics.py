@@ -161,3 +161,10 @@ def test_a_small_stratum_leaves_its_share_to_the_other():
     assert allocation(9000, 7, 200) == (193, 7)
     assert allocation(7, 9000, 200) == (7, 193)
     assert allocation(30, 0, 200) == (30, 0)
+
+
+def test_the_interval_of_a_bursty_item_allows_for_bursts_that_it_missed():
+    generator = np.random.default_rng(0)
+    words = generator.integers(1000, 5000, (4000, 10))
+    marks = generator.poisson(words * generator.gamma(0.2, 0.003 / 0.2, words.shape))
+    assert np.mean([r.low <= 0.003 <= r.high for r in intervals.rates(marks, words)]) > 0.885

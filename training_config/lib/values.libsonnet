@@ -37,7 +37,8 @@
                 around: 5,
                 penalty: 0.002,
               }),
-      target_domain: { type: 'classes', labels: import 'targets.libsonnet', sure: 0.2, of_metaphors: true, weight: 0.5 },
+      // Hardly any mapping whose target is less likely than `sure` could be printed.
+      target_domain: { type: 'classes', labels: import 'targets.libsonnet', sure: 0.4, of_metaphors: true, weight: 0.5 },
       topic: { type: 'pointer', weight: 0.15 },
       expression: { type: 'span', weight: 2 },
       metaphor_type: { type: 'classes', labels: ['other', 'direct', 'signal'], weight: 0.3 }

@@ -79,13 +79,6 @@ _COLUMNS = (
         "content metaphors",
         limits=(-1, 1),
     ),
-    Column(
-        "salience",
-        "number",
-        "the chance that an analyst would code the metaphor, and not pass over it as dead",
-        "content metaphors",
-        limits=(0, 1),
-    ),
     Column("domain", "text", "the source domain", "content metaphors", "domains", keyness=True),
     Column(
         "domain_family",
@@ -118,6 +111,13 @@ _COLUMNS = (
         listed_as="metaphor_types",
     ),
     Column("is_content", "flag", "whether it is a noun, lexical verb, adjective or adverb"),
+    Column(
+        "salience",
+        "number",
+        "the chance that an analyst would code the metaphor, and not pass over it as dead",
+        "content metaphors",
+        limits=(0, 1),
+    ),
     Column("basic", "profile", "the sensorimotor values of the word alone"),
     Column("contextual", "profile", "the sensorimotor values of the word in its sentence"),
 )

@@ -39,6 +39,7 @@ class Asked:
     answers: dict[int, Answer] = field(default_factory=dict)
     faults: Counter[str] = field(default_factory=Counter)
     tokens: int = 0
+    unanswered: int = 0  # The candidates of the faults.
 
 
 def ask(
@@ -118,6 +119,7 @@ def ask(
         except KeyError:
             asked.faults["for other texts, options or prompt"] += 1
         except ValueError as fault:
+            asked.unanswered += sum(len(each.keys) for each in by_id[name])
             refusal = reply.get("error") if isinstance(reply, dict) else None
             asked.faults[f"refused ({str(refusal)[:200]})" if refusal else str(fault)] += 1
         progress(asked)

@@ -46,8 +46,8 @@ def _intervals(rows: list[Row], title: str, subtitle: str, unit: str) -> Chart:
     # Where this machine has no font for Chinese, the layout would leave too little room for it.
     wide = (row["name"] for row in rows if "W" in map(east_asian_width, row["name"]))
     room = _FONT_SIZE * (max(map(len, wide), default=0) + 1)
-    step = 14 + 10 * len({row["series"] for row in rows})
-    sizes = {"width": 400, "step": step, "room": room}
+    series = list(dict.fromkeys(row["series"] for row in rows))
+    sizes = {"width": 400, "step": 14 + 10 * len(series), "room": room, "series": series}
     return Chart("intervals", rows=rows, title=title, subtitle=subtitle, unit=unit, **sizes)
 
 

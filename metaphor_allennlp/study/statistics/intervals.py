@@ -12,9 +12,13 @@ from scipy.special import stdtrit
 Row = dict[str, Any]
 
 FEWEST_UNITS = 3
+_BURSTS, _USUAL_PART = (
+    12,
+    0.1,
+)  # Chosen by simulation. Twice the bursts add only a point of coverage.
 METHOD = (
     "95% Wilson interval at the effective number of words that a leave-one-unit-out jackknife "
-    "gives, with Student's t on Satterthwaite's degrees of freedom"
+    "gives, with Student's t on Satterthwaite's degrees of freedom, and an allowance for bursts"
 )
 
 
@@ -46,7 +50,20 @@ def rates(metaphors: np.ndarray, words: np.ndarray) -> list[Estimate]:
         spread = t**2 * per_word
         middle = (share + spread / 2) / (1 + spread)
         half = np.sqrt(spread * binomial + spread**2 / 4) / (1 + spread)
-    return estimates(share, np.maximum(0, middle - half), np.minimum(1, middle + half))
+        high = middle + half + _unseen_bursts(metaphors, words, per_word) / total
+    return estimates(share, np.maximum(0, middle - half), np.minimum(1, high))
+
+
+def _unseen_bursts(metaphors: np.ndarray, words: np.ndarray, per_word: np.ndarray) -> np.ndarray:
+    """Give the marks to add to an upper end, for the bursts that a few units may have missed.
+
+    Such a sample has both a low rate and a low variance. The addition grows with the largest burst
+    seen, and fades as that is a smaller part of the marks, or as words are independent.
+    """
+    found, total = metaphors.sum(1), words.sum(1)
+    burst = (metaphors - (found / total)[:, None] * words).max(1, initial=0)
+    part = np.maximum(burst / np.maximum(found, 1) - _USUAL_PART, 0)
+    return _BURSTS * burst * part * (1 - 1 / (per_word * total))
 
 
 def _effective_units(words: np.ndarray, per_word: np.ndarray) -> np.ndarray:

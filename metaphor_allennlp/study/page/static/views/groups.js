@@ -48,7 +48,9 @@ function intervalChart(rows, unit) {
   const subtitle =
     rows.length > MOST_DRAWN && `The first ${MOST_DRAWN} of ${number(rows.length)} groups`;
   const sizes = { step: 28, room: 0, beside: 200 };
-  return { kind: "intervals", rows: drawn.flatMap(points), unit, subtitle, ...sizes };
+  const all = drawn.flatMap(points);
+  const key = [...new Set(all.map((point) => point.series))];
+  return { kind: "intervals", rows: all, series: key, unit, subtitle, ...sizes };
 }
 
 function rates() {
