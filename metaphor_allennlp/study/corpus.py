@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from metaphor_allennlp.core.labels.domains import GENERAL_FAMILY
+from metaphor_allennlp.core.labels.mapping_names import OWN_SOURCES
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.core.text.normalising import lookup_key
 from metaphor_allennlp.study.copies import copied_words
@@ -155,13 +156,17 @@ def can_be_mapped(text: MarkedDocument, min_salience: float) -> np.ndarray:
     """Flag those of a text's words that findings on mappings count, if they are marked.
 
     They are the content words, and any other with a source or a target. Light words such as "make"
-    are left out, and so are those with a salience under the level. Marks with none are kept.
+    are left out, as are words whose source is their target's own, and those with a salience under
+    the level. Marks with no salience are kept.
     """
     names = ("is_content", "domain_family", "target_domain")
     content, sources, targets = (np.array(text.column(name), object) for name in names)
     could_map = content.astype(bool) | sources.astype(bool) | targets.astype(bool)
     is_dead = np.array(text.column("salience"), float) < min_salience
-    return (could_map & ~is_dead & (sources != GENERAL_FAMILY))[text.is_word]
+    is_empty = sources == GENERAL_FAMILY
+    for row in np.flatnonzero(targets.astype(bool)):
+        is_empty[row] |= (targets[row], sources[row]) in OWN_SOURCES.items()
+    return (could_map & ~is_dead & ~is_empty)[text.is_word]
 
 
 def lemmas_of(text: MarkedDocument, rows: np.ndarray) -> list[str]:

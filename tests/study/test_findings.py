@@ -15,6 +15,7 @@ from fake_marks import BY_FOLDER, read_csv, write_csv
 import metaphor_allennlp
 from metaphor_allennlp import MetaphorError, run_study
 from metaphor_allennlp.core.marks.columns import COLUMNS, Column
+from metaphor_allennlp.study.outputs import methods
 from metaphor_allennlp.study.statistics import keyness
 
 pytestmark = pytest.mark.filterwarnings("ignore::metaphor_allennlp.MetaphorWarning")
@@ -267,3 +268,21 @@ def test_domains_can_be_finer_merged_and_renamed(posts):
     )
     with pytest.raises(MetaphorError, match="'journy' is no source .* did you mean journey"):
         posts(rows, sources="X=journy")
+
+
+def test_a_source_that_is_the_targets_own_makes_no_mapping(posts, monkeypatch):
+    monkeypatch.setitem(fake_marks.TARGETS, "army", "war and defence")
+    found = posts([{"text": "The army attacked. The army sailed. The bank attacked."}])
+    assert names(found) == {"MONEY IS WAR": 1, "WAR IS A JOURNEY": 1}
+    assert found.groups[0]["metaphors"] == 3
+
+
+def test_the_methods_give_the_accuracy_of_the_very_model_that_was_used(posts, monkeypatch):
+    found = posts([{"text": SUBJECTS}])
+    checksum = found.corpus.texts[0].model["checksum"]
+    monkeypatch.setattr(methods, "ACCURACY", {"another": (1, 2)})
+    assert "held-out" not in methods.paragraph(found)
+    methods.ACCURACY[checksum[:12]] = (61, 58)
+    assert "for 61% of the salient metaphors, and the right target for 58%" in methods.paragraph(
+        found
+    )

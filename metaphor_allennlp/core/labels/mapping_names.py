@@ -8,6 +8,18 @@ from metaphor_allennlp.core.text.languages import language_named
 
 # These targets act, so they are a traveller or a fighter where others are a journey or war.
 _ACTORS = ("people", "the nation")
+# Each target's own source family. The two together say nothing, as in WAR IS WAR.
+OWN_SOURCES = {
+    "the body": "body",
+    "buildings and homes": "building",
+    "health and medicine": "health",
+    "nature and environment": "nature",
+    "objects and materials": "object",
+    "people": "person",
+    "places and countries": "place",
+    "sport and games": "game",
+    "war and defence": "war",
+}
 
 
 @cache

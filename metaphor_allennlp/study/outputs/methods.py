@@ -15,6 +15,10 @@ from metaphor_allennlp.study.statistics.items import MAPPING, SOURCE, share_havi
 if TYPE_CHECKING:
     from metaphor_allennlp.study.results import Study
 
+# By the start of a shipped model's checksum: its sources and targets that are right, in per cent of
+# the salient metaphors of `mappings/test`. A test holds these to the files in `results/`.
+ACCURACY = {"5f808b4aa48e": (62, 59), "52ee96885b0a": (60, 13)}
+
 _WORKS = {
     "Cohen 1960": "A coefficient of agreement for nominal scales. Educational and Psychological "
     "Measurement 20.",
@@ -64,8 +68,9 @@ def _of_the_marks(study: "Study") -> Iterator[str]:
     has_salience = corpus.has("salience")
     if is_shipped and SOURCE in study.items:
         yield (
-            "Source domains were assigned by a classifier and a model-labelled lexicon, and light "
-            "words such as make and thing were left out of the counts by domain."
+            "Source domains were assigned by a classifier and a model-labelled lexicon. The counts "
+            "by domain leave out light words such as make and thing, and words with the same "
+            "source and target."
         )
     if has_salience:
         yield (
@@ -82,6 +87,17 @@ def _of_the_marks(study: "Study") -> Iterator[str]:
         )
         share = f"{share_having(items):.0%} of {counted_metaphors(corpus)}"
         yield f"{how}; {share} had both a source and a target."
+        yield from filter(None, (_accuracy(model) for model in models if model))
+
+
+def _accuracy(model: dict[str, str]) -> str | None:
+    if (measured := ACCURACY.get(model["checksum"][:12])) is None:
+        return None
+    return (
+        f"On held-out, model-labelled passages, {model['name']} had the right source family for "
+        f"{measured[0]}% of the salient metaphors, and the right target for {measured[1]}%, "
+        "counting a missing one as wrong."
+    )
 
 
 def _of_the_coding(study: "Study") -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The models that the package carries."""
 
+import json
 import re
 from pathlib import Path
 from string import capwords
@@ -19,6 +20,7 @@ from metaphor_allennlp.detection.engines.capabilities import capabilities_of
 from metaphor_allennlp.detection.engines.encoder_files import PACKAGED, encoder_folder
 from metaphor_allennlp.experiments import configs
 from metaphor_allennlp.shipping.packing.archives import opened_model
+from metaphor_allennlp.study.outputs.methods import ACCURACY
 
 ENGLISH = ("mini", "base", "large")
 
@@ -41,6 +43,15 @@ def test_each_english_model_gives_every_value(name):
     }
     labels = packed.load(name).config["model"]["word_values"]["target_domain"]["labels"]
     assert labels == target_names()
+
+
+@pytest.mark.parametrize("name", ENGLISH)
+def test_the_methods_paragraph_has_the_accuracy_that_was_measured(name):
+    result = json.loads((FIXTURES.parent / f"results/{name}/seed13.json").read_text("utf-8"))
+    assert result["sha256"] == model_files.digest(name)
+    scores = result["values"]["mappings_test"]
+    measured = tuple(round(100 * scores[each]) for each in ("family", "salient_target"))
+    assert ACCURACY[result["sha256"][:12]] == measured
 
 
 def test_mini_is_whole_in_the_package_and_says_all_of_a_word(monkeypatch):
