@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # By the start of a shipped model's checksum: its sources and targets that are right, in per cent of
 # the salient metaphors of `mappings/test`. A test holds these to the files in `results/`.
-ACCURACY = {"5f808b4aa48e": (62, 59), "52ee96885b0a": (60, 13)}
+ACCURACY = {"44a2dcba552c": (57, 50), "5f808b4aa48e": (62, 59), "52ee96885b0a": (60, 13)}
 
 _WORKS = {
     "Cohen 1960": "A coefficient of agreement for nominal scales. Educational and Psychological "

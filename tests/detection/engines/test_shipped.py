@@ -58,12 +58,12 @@ def test_mini_is_whole_in_the_package_and_says_all_of_a_word(monkeypatch):
     files = [model_files.locate("mini"), *encoder_folder(PACKAGED).iterdir()]
     assert sum(path.stat().st_size for path in files) <= 35_000_000
     monkeypatch.setattr(encoder_files, "_from_hub", None)
-    (sentence,) = metaphor_allennlp.load("mini")("Corruption is a cancer in our politics.")
+    (sentence,) = metaphor_allennlp.load("mini")("Inflation is a cancer in our economy.")
     values = {word.text: word.values for word in sentence.records}
     assert sentence.metaphors == ["cancer", "in"]
     assert [values[word]["pos"] for word in ("is", "a", "cancer")] == ["VERB", "DET", "NOUN"]
     assert (values["cancer"]["domain"], values["cancer"]["domain_family"]) == ("DISEASE", "health")
-    assert values["cancer"]["target_domain"] == "ethics"
+    assert values["cancer"]["target_domain"] == "economy and business"
     assert values["cancer"]["metaphor_type"] == "indirect"
     assert -1 <= values["cancer"]["novelty"] <= 1
     assert values["in"]["domain"] is values["in"]["novelty"] is None

@@ -6,35 +6,17 @@ from pathlib import Path
 
 import fake_marks
 import pytest
+from server_client import Client
 
 from metaphor_allennlp import run_study
 from metaphor_allennlp.core.errors import MetaphorError
 from metaphor_allennlp.study.labels import read_labels
 from metaphor_allennlp.study.page.server import app, uploads
 from metaphor_allennlp.study.page.server.listening import Server
-from metaphor_allennlp.study.page.server.workspace import Workspace
 
 pytestmark = pytest.mark.filterwarnings("ignore::metaphor_allennlp.core.errors.MetaphorWarning")
 
-OWN = {"Host": "127.0.0.1:8000", "Authorization": "Bearer secret"}
 LABEL = {"file": "a.txt", "sentence": "It grew.", "word_start": 3, "word": "grew", "coder": "Ann"}
-
-
-class Client:
-    def __init__(self, folder):
-        self.workspace = Workspace(folder)
-        self.app = app.create_app(self.workspace, "secret", 8000)
-
-    def ask(self, path, headers=(), **more):
-        method = more.pop("method", "POST" if more else "GET")
-        return self.app.test_client().open(path, method=method, headers=OWN | dict(headers), **more)
-
-    def upload(self, path, content=b"It grew.", kind="texts"):
-        return self.ask("/api/files", query_string={"kind": kind, "path": path}, data=content)
-
-    def finished(self):
-        self.workspace.jobs.wait(60)
-        return self.ask("/api/job").json
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ MODELS = {
     for name in dict.fromkeys(["base", *model_files.SHIPPED])
 }
 # The options that name something outside the study's folder, which the server never reads.
-OUTSIDE_FILES = ("checked", "reference", "lexicon", "encoder", "spacy_model")
+OUTSIDE_FILES = ("reference", "lexicon", "encoder", "spacy_model")
 
 _COLUMNS = ("group_by", "unit", "time", "text_column")
 _TITLES = {"--group-by": "Groups", "--unit": "Independent unit", "--time": "Time"}
