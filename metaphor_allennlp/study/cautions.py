@@ -50,18 +50,22 @@ def about_the_texts(corpus: Corpus, reference: Sequence[MarkedDocument]) -> Iter
                 "rates may be the model's; check the sample before you compare them"
             )
     if len(copied := np.flatnonzero(corpus.by_text(corpus.is_copy)).tolist()):
-        sentences = [_sentence_of(corpus, w) for w in np.flatnonzero(corpus.is_copy)[::7][:2000]]
         yield (
             f"{counted(int(corpus.is_copy.sum()), 'word')} in {counted(len(copied), 'text')} "
             "repeat an earlier text, and count once in the tests, unless you give --count-copies: "
             f"{listed([corpus.texts[text].name for text in copied])}; the commonest is "
-            f"{Counter(sentences).most_common(1)[0][0][:80]!r}"
+            f"{_commonest_copy(corpus)[:80]!r}"
         )
     yield from _missing_values(corpus)
 
 
-def _sentence_of(corpus: Corpus, word: int) -> str:
-    text, row = corpus.locate(word)
+def _commonest_copy(corpus: Corpus) -> str:
+    """Give a sentence that holds the run of words that is copied most often."""
+    words, codes = np.flatnonzero(corpus.is_copy), corpus.coded("lemma")[1]
+    ends = (np.diff(words) > 1) | (np.diff(corpus.text_of_word[words]) > 0)
+    runs = {run[0]: codes[run].tobytes() for run in np.split(words, np.flatnonzero(ends) + 1)}
+    counts = Counter(runs.values())
+    text, row = corpus.locate(max(runs, key=lambda start: counts[runs[start]]))
     return corpus.texts[text].sentence_text(corpus.texts[text].sentence_of_row[row]).strip()
 
 

@@ -1,19 +1,18 @@
-"""Finds the sentences that a text has from an earlier one: reposts, wire stories, boilerplate."""
+"""Finds the words that a text has from an earlier one: reposts, wire stories, boilerplate."""
 
 import numpy as np
 
-RUN = 10  # So many words in a row do not recur by chance.
-_FEWEST_WORDS = 4  # A shorter text than a run is a copy if it is the same throughout.
-_COVERED = (
-    0.6  # Of a sentence's words, so that a stock phrase makes no copy and an edit hides none.
-)
+RUN = 6  # Short enough for a post that is passed on with another name before it.
+_FEWEST_WORDS = 4  # A shorter sentence than a run is a copy if it is the same throughout.
+_COVERED = 0.6  # Of a sentence, so that a stock phrase makes no copy and an edit hides none.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def copied_words(codes: np.ndarray, text_of: np.ndarray, sentence_of: np.ndarray) -> np.ndarray:
-    """Flag the words of each sentence that is mostly made of runs from an earlier text.
+    """Flag the runs of words that an earlier text has, where they make up most of a sentence.
 
-    Each array has an entry for each word. `codes` are equal for equal words.
+    Each array has an entry for each word. `codes` are equal for equal words. A sentence's other
+    words still count, as those must with which people complete a prompt.
     """
     count = max(len(codes) - RUN + 1, 0)
     hashes = np.zeros(count, np.uint64)
@@ -25,10 +24,11 @@ def copied_words(codes: np.ndarray, text_of: np.ndarray, sentence_of: np.ndarray
     opened, closed = (np.bincount(repeated + n, minlength=len(codes) + 1) for n in (0, RUN))
     covered = (opened - closed).cumsum()[:-1] > 0
 
-    sizes, seen = np.bincount(text_of), set()
+    sizes = np.bincount(sentence_of)
     ends = sizes.cumsum()
-    for text in np.flatnonzero((sizes >= _FEWEST_WORDS) & (sizes < RUN)):
-        own = slice(ends[text] - sizes[text], ends[text])
-        covered[own] = (content := codes[own].tobytes()) in seen
-        seen.add(content)
-    return (np.bincount(sentence_of, covered) >= _COVERED * np.bincount(sentence_of))[sentence_of]
+    first_text: dict[bytes, int] = {}
+    for sentence in np.flatnonzero((sizes >= _FEWEST_WORDS) & (sizes < RUN)):
+        own = slice(ends[sentence] - sizes[sentence], ends[sentence])
+        text = text_of[own.start]
+        covered[own] |= first_text.setdefault(codes[own].tobytes(), text) != text
+    return covered & (np.bincount(sentence_of, covered) >= _COVERED * sizes)[sentence_of]

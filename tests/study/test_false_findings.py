@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 import fake_marks
+import numpy as np
 import pytest
 from fake_marks import NOUNS, corrected, read_csv, write_csv
 from sklearn.metrics import cohen_kappa_score
@@ -48,6 +49,30 @@ def test_a_footer_counts_once_and_a_refrain_every_time(study):
     assert not study(lambda n: [FOOTER] * 9 * (n == 0)).corpus.is_copy.any()
     edited = study(lambda n: [f"RT {NOUNS[n % 10]}: {FOOTER}"] * (n < 30))
     assert not findings(edited.keyness)
+
+
+@pytest.mark.parametrize(
+    "said", ["RT @user{n}: The bank attacked our old town.", "Our bank attacked them."]
+)
+def test_a_short_repost_or_slogan_counts_once(study, said):
+    def posts(n):
+        return [said.format(n=n)] * (n < 30)
+
+    found = study(posts)
+    assert not findings(found.keyness)
+    assert any("commonest is" in each and "bank attacked" in each for each in found.warnings)
+    assert "attack" in findings(study(posts, count_copies=True).keyness)
+
+
+def test_the_words_that_complete_a_prompt_are_no_copy(study):
+    def answer(n):
+        return [
+            f"To me it felt as if the old {NOUNS[n % 10]} {'attacked' if n < 30 else 'sat'} x{n}."
+        ]
+
+    found = study(answer)
+    attacks = np.array(found.corpus.coded("lemma")[0])[found.corpus.coded("lemma")[1]] == "attack"
+    assert (attacks & ~found.corpus.is_copy).sum() == 10  # One for each different answer.
 
 
 def test_a_column_that_bundles_the_texts_is_the_unit(study):
