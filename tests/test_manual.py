@@ -20,6 +20,7 @@ import tiny
 from metaphor_allennlp.core.corpora import folds, formats, named, named_texts
 from metaphor_allennlp.core.evaluation import bootstrap
 from metaphor_allennlp.core.lexicons import caption_counts
+from metaphor_allennlp.core.marks import word_classes
 from metaphor_allennlp.core.storage import RESOURCES, read_json
 from metaphor_allennlp.detection.engines import hub_models, model_files, packed
 from metaphor_allennlp.experiments import configs, curves, runs
@@ -151,6 +152,7 @@ def toy_size(monkeypatch, bert, toy_model):
     }
     monkeypatch.setattr(named_texts, "read", lambda _: speeches)
     monkeypatch.setattr(caption_counts, "lexicon_path", nltk_corpus)
+    monkeypatch.setattr(word_classes, "_is_content", lambda *_: True)  # A toy's tags are arbitrary.
     monkeypatch.setattr(Study, "figures", lambda _: {})
     monkeypatch.setattr(hub_models, "fetch", lambda _: toy_model)
     for module in (model_files, packed):

@@ -1,8 +1,10 @@
 """The charts, as Vega-Lite descriptions. The page draws the same ones, from `resources/charts/`."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -27,10 +29,10 @@ def descriptions() -> dict[str, Any]:
 @cache
 def page_script() -> str:
     """Give Vega and Vega-Lite as one script. Bundling takes seconds, so the cache keeps it."""
-    path = private_folder("charts") / f"vega-{vl_convert.__version__}.js"
+    path = private_folder("charts") / f"vega-{version('vl-convert-python')}.js"
     with suppress(OSError):
         return path.read_text("utf-8")
-    script = vl_convert.javascript_bundle()
+    script = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # Its stub has no default.
     with suppress(OSError, MetaphorError), written_whole(path) as partial:
         partial.write_text(script, "utf-8")
     return script
@@ -56,12 +58,12 @@ class Chart:
 
     def save(self, path: str | Path) -> None:
         """Write it as SVG, PDF or PNG, by the file's ending."""
-        convert = {
+        formats: dict[str, Callable[[str], bytes]] = {
             ".svg": str.encode,
             ".pdf": vl_convert.svg_to_pdf,
             ".png": lambda svg: vl_convert.svg_to_png(svg, ppi=_DOTS_PER_INCH),
-        }.get((path := Path(path).expanduser()).suffix.lower())
-        if convert is None:
+        }
+        if (convert := formats.get((path := Path(path).expanduser()).suffix.lower())) is None:
             raise MetaphorError(f"{path}: a figure's name must end in .svg, .pdf or .png")
         with written_whole(path) as partial:
             partial.write_bytes(convert(self._repr_svg_()))

@@ -179,7 +179,7 @@ class Study:
     @cached_property
     def mapping_lines(self) -> MappingLines | None:
         own = (all_items(self.model_corpus) if self.decisions else self.items).get(MAPPING)
-        return own and MappingLines(own, self.sample, self.decisions)
+        return MappingLines(own, self.sample, self.decisions) if own else None
 
     @cached_property
     def checked_mappings(self) -> list[Row]:

@@ -1,6 +1,7 @@
 """What a reader does in a browser."""
 
 from fake_marks import read_csv
+from playwright.sync_api import expect
 
 QUIET_BROWSER = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 READY = "main[aria-busy=false]"
@@ -40,6 +41,7 @@ class Reader:
 
     def go(self, address):
         self.page.evaluate(_GO, address)
+        expect(self.page.locator("figure:not(:has(svg))")).to_have_count(0, timeout=30_000)
 
     def follow(self, name, within="body"):
         link = self.page.locator(within).get_by_role("link", name=name, exact=True).first

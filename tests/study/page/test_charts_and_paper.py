@@ -83,6 +83,9 @@ def test_the_pages_charts_name_their_filters_and_its_tables_print_whole(posts, s
     assert len(sheets) > 2 and all("Words" in each and "Per 1,000" in each for each in sheets)
 
     page.go("#view=text")
+    page.pdf(path="text.pdf")
+    assert "Words from the start" in printed("text.pdf")[0]
+    page.go("#view=text&text=0")
     bars = "#density .mark-rect title"
     whole = page.texts(bars)[0]
     page.go("#view=text&filter.pos=VERB")

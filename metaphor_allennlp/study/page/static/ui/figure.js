@@ -15,12 +15,17 @@ const PNG = { scale: 4, mostPixels: 16000 };
 // The page may not compile code, so Vega interprets its expressions. It logs only errors.
 const OPTIONS = { ast: true, renderer: "none", actions: false, tooltip: false, logLevel: 1 };
 
+// Without `room` on the screen, it is drawn for paper. It then has no links, which Vega checks
+// on a timer, for which a browser that is about to print does not wait.
 async function drawn({ kind, beside = 90, subtitle, ...given }, title, room) {
   const lines = [subtitle, ...filterNames().map((name) => `Filter: ${name}`)].filter(Boolean);
-  const values = { title, subtitle: lines, width: Math.max(NARROWEST, room - beside), ...given };
+  const width = Math.max(NARROWEST, (room ?? PAPER_WIDTH) - beside);
+  const values = { title, subtitle: lines, width, ...given };
   const shown = (_, value) => (typeof value === "string" ? visible(value) : value);
-  const filled = (_, part) =>
-    part?.[0] === "$" ? JSON.parse(JSON.stringify(values[part.slice(1)], shown)) : part;
+  const filled = (key, part) => {
+    if (key === "href" && !room) return undefined;
+    return part?.[0] === "$" ? JSON.parse(JSON.stringify(values[part.slice(1)], shown)) : part;
+  };
   const spec = JSON.parse(JSON.stringify(page.charts[kind]), filled);
   if (!title) delete spec.title;
   const { view, finalize } = await window.vegaEmbed(element("div"), spec, OPTIONS);
@@ -30,8 +35,7 @@ async function drawn({ kind, beside = 90, subtitle, ...given }, title, room) {
 }
 
 async function svgFile(chart, title) {
-  const svg = await drawn(chart, title, PAPER_WIDTH);
-  for (const link of svg.querySelectorAll("a")) link.replaceWith(...link.childNodes);
+  const svg = await drawn(chart, title);
   return new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
 }
 
@@ -62,7 +66,7 @@ export function imageButtons(id, title, chart) {
 function forPage(svg) {
   svg.querySelector(":scope > rect")?.remove();
   for (const link of svg.querySelectorAll("a")) {
-    if (!state.printing) link.setAttribute("href", link.href.baseVal);
+    link.setAttribute("href", link.href.baseVal);
     link.removeAttribute("xlink:href");
     link.tabIndex = -1;
   }
@@ -80,6 +84,6 @@ export function figure({ id, title, chart, caption, tools }) {
     titleLine(title, tools, imageButtons(id, title, chart)),
     caption && note(caption),
   );
-  drawn(chart, "", state.printing ? PAPER_WIDTH : room).then((svg) => made.append(forPage(svg)));
+  drawn(chart, "", state.printing ? null : room).then((svg) => made.append(forPage(svg)));
   return made;
 }
