@@ -1,11 +1,14 @@
 """A study that is run again keeps what it was given, and invents nothing."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 from fake_marks import BY_FOLDER, corrected, groups, read_csv, record, write_csv
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
-from metaphor_allennlp import MetaphorError, run_study
+from metaphor_allennlp import MetaphorError, run_study, update_study
 from metaphor_allennlp.core.corpora.formats import read_file
 from metaphor_allennlp.study.outputs import folder
 
@@ -116,3 +119,46 @@ def test_one_transcript_does_not_make_the_speaker_the_unit(study):
     Path("speeches/doves/talk.vtt").write_text("WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>It grew.")
     study(*BY_FOLDER)
     assert record()["settings"]["unit"] == "text"
+
+
+STEPS = st.sampled_from(["rerun", "reopen", "update", "move", "insert", "regroup", "label", "stop"])
+
+
+@settings(max_examples=8, deadline=None, suppress_health_check=list(HealthCheck), database=None)
+@given(steps=st.lists(STEPS, min_size=3, max_size=6))
+def test_no_series_of_changes_loses_a_label_or_a_text(engine, tmp_path_factory, steps):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("series"))
+        added, path, given_labels = [], Path("posts.csv"), []
+        options = {"text_column": "text", "group_by": "side"}
+        posts()
+        run_study(path, folder="out", **options)
+        for number, step in enumerate(["label", *steps]):
+            if step == "label":
+                rows = [row for row in read_csv("out/words.csv") if row["word"] == "sailed"]
+                row = next((row for row in rows if row["checked"] == "0"), rows[0])
+                write_csv("mine.csv", [row | {"label": "0", "coder": "ann"}])
+                given_labels.append(shutil.copy("mine.csv", f"kept{number}.csv"))
+                run_study("out", folder="out", checked="mine.csv")
+            elif step == "regroup":
+                run_study("out", folder="out", group_by="town")
+                run_study("out", folder="out", group_by="side")
+            elif step in ("reopen", "update"):
+                run_study("out", folder="out") if step == "reopen" else update_study("out")
+            else:
+                added += [100 + number] * (step in ("insert", "stop"))
+                posts(first=added)
+                path = Path("posts.csv").rename(f"{number}.csv" if step == "move" else path)
+                if step == "stop":
+                    with pytest.raises(KeyboardInterrupt):
+                        run_study(path, folder="out", progress=stop, **options)
+                run_study(path, folder="out", **options)
+            run_study(path, folder=f"fresh{number}", checked=given_labels, **options)
+            assert checked_words() == checked_words(f"fresh{number}") != {}
+            assert [row["metaphors"] for row in groups().values()] == [
+                row["metaphors"] for row in groups(f"fresh{number}").values()
+            ]
+
+
+def stop(*_):
+    raise KeyboardInterrupt
