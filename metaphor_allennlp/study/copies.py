@@ -11,8 +11,8 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 def copied_words(codes: np.ndarray, text_of: np.ndarray, sentence_of: np.ndarray) -> np.ndarray:
     """Flag the runs of words that an earlier text has, where they make up most of a sentence.
 
-    Each array has an entry for each word. `codes` are equal for equal words. A sentence's other
-    words still count, as those must with which people complete a prompt.
+    Each array has an entry for each word. `codes` are equal for equal words. The sentence's other
+    words are not flagged, so the answers that complete a repeated prompt still count.
     """
     count = max(len(codes) - RUN + 1, 0)
     hashes = np.zeros(count, np.uint64)

@@ -156,7 +156,7 @@ def can_be_mapped(text: MarkedDocument, min_salience: float) -> np.ndarray:
     """Flag those of a text's words that findings on mappings count, if they are marked.
 
     They are the content words, and any other with a source or a target. Light words such as "make"
-    are left out, as are words whose source is their target's own, and those with a salience under
+    are left out, as are words with the same source and target, and those with a salience under
     the level. Marks with no salience are kept.
     """
     names = ("is_content", "domain_family", "target_domain")

@@ -8,7 +8,7 @@ from metaphor_allennlp.core.text.languages import language_named
 
 # These targets act, so they are a traveller or a fighter where others are a journey or war.
 _ACTORS = ("people", "the nation")
-# Each target's own source family. The two together say nothing, as in WAR IS WAR.
+# The source family that is the same domain as a target. The pair is empty, like WAR IS WAR.
 OWN_SOURCES = {
     "the body": "body",
     "buildings and homes": "building",

@@ -15,8 +15,8 @@ from metaphor_allennlp.study.statistics.items import MAPPING, SOURCE, share_havi
 if TYPE_CHECKING:
     from metaphor_allennlp.study.results import Study
 
-# By the start of a shipped model's checksum: its sources and targets that are right, in per cent of
-# the salient metaphors of `mappings/test`. A test holds these to the files in `results/`.
+# The percentages of right sources and right targets among the salient metaphors of `mappings/test`.
+# Each key is the start of a shipped model's checksum. A test compares them with `results/`.
 ACCURACY = {"44a2dcba552c": (57, 50), "5f808b4aa48e": (62, 59), "52ee96885b0a": (60, 13)}
 
 _WORKS = {

@@ -15,8 +15,8 @@ const PNG = { scale: 4, mostPixels: 16000 };
 // The page may not compile code, so Vega interprets its expressions. It logs only errors.
 const OPTIONS = { ast: true, renderer: "none", actions: false, tooltip: false, logLevel: 1 };
 
-// Without `room` on the screen, it is drawn for paper. It then has no links, which Vega checks
-// on a timer, for which a browser that is about to print does not wait.
+// `room` is the width on the screen. Without it, the chart is drawn for paper, with no links:
+// Vega checks links on a timer, and a browser would print the page before the chart was ready.
 async function drawn({ kind, beside = 90, subtitle, ...given }, title, room) {
   const lines = [subtitle, ...filterNames().map((name) => `Filter: ${name}`)].filter(Boolean);
   const width = Math.max(NARROWEST, (room ?? PAPER_WIDTH) - beside);
