@@ -11,6 +11,7 @@ _GO = """(address) => new Promise((done) => {
   if (location.hash === address) done();
   location.hash = address;
 })"""
+_PASTE = "async (kind) => (await (await navigator.clipboard.read())[0].getType(kind)).text()"
 
 
 class Reader:
@@ -83,6 +84,13 @@ class Reader:
             self.page.click(button)
         waiting.value.save_as(path)
         return path
+
+    def copy(self, button, kind="text/plain"):
+        """What a button puts on the clipboard. The page writes there after the click has ended."""
+        self.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        self.page.click(button)
+        self.page.wait_for_selector("#status:has-text('Copied')")
+        return self.page.evaluate(_PASTE, kind)
 
     def save_table(self, button, path="saved.csv"):
         return read_csv(self.save(button, path))

@@ -105,11 +105,7 @@ def test_the_controls_do_what_they_show(show):
     assert page.evaluate("document.activeElement.closest('tr').rowIndex") == 1
     page.press("Tab")
     assert not page.evaluate("document.activeElement.closest('table')")
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.click("#texts-copy")
-    page.wait_for_selector("#status:has-text('Copied')")
-    html = "async () => (await (await navigator.clipboard.read())[0].getType('text/html')).text()"
-    assert page.evaluate(html).count("<tr") == 5
+    assert page.copy("#texts-copy", "text/html").count("<tr") == 5
 
     page.go("#view=search&lines=uses&query=attacked,sailed&filter.topic=banks,ban*")
     assert page.count() == 4

@@ -112,9 +112,7 @@ def test_findings_are_shown_sorted_and_taken_away(page):
     assert [int(row[2]) for row in page.rows("texts")] == counts
 
     page.go("#view=search&query=the&lines=uses")
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.click("#lines-copy")
-    copied = page.evaluate("navigator.clipboard.readText()").splitlines()
+    copied = page.copy("#lines-copy").splitlines()
     assert len(copied) - 1 == page.count() > page.locator(".concordance li").count()
     page.go("#view=search&query=held&lines=uses")
     page.focus("#lines-more")
