@@ -16,6 +16,7 @@ from metaphor_allennlp.core.evaluation.gold import read_words
 from metaphor_allennlp.core.evaluation.predictions import read_labels
 from metaphor_allennlp.core.marks.assembling import SentenceMarks, document_of
 from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.marks.table_making import table_of
 from metaphor_allennlp.core.marks.token_table import Origin
 from metaphor_allennlp.core.text.normalising import is_word
 from metaphor_allennlp.core.text.segmenting import offsets_when_joined
@@ -37,7 +38,7 @@ def text_of(name: str, words: list[str], marks: list[bool]) -> MarkedDocument:
 def measure(words, genres, gold, marks, checkers: list[str], args: argparse.Namespace) -> None:
     names = sorted(set(genres.tolist()))
     texts = [text_of(n, words[genres == n].tolist(), marks[genres == n].tolist()) for n in names]
-    corpus, order = Corpus(texts, names), np.argsort(genres, kind="stable")
+    corpus, order = Corpus(table_of(texts), names), np.argsort(genres, kind="stable")
     found = defaultdict(list)
     for seed in range(args.samples):
         sample = sample_of(corpus, args.size, seed)

@@ -14,8 +14,11 @@ from pathlib import Path
 import numpy as np
 
 from metaphor_allennlp.core.marks.assembling import SentenceMarks, document_of
-from metaphor_allennlp.study.corpus import Corpus, coded
+from metaphor_allennlp.core.marks.coding import coded
+from metaphor_allennlp.core.marks.table_making import table_of
+from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.inputs.given_paths import stored_materials
+from metaphor_allennlp.study.inputs.materials import table_with
 from metaphor_allennlp.study.inputs.units import units_of
 from metaphor_allennlp.study.statistics import intervals, keyness, trends
 from metaphor_allennlp.study.statistics.items import MAPPING, SOURCE, TARGET, all_items
@@ -54,7 +57,7 @@ class Designs:
         self.sentences = [(t, n) for t, own in lengths for n in np.flatnonzero(own > 12)]
 
     def _speeches(self, groups, unit, times=None):
-        metadata = [{"president": text.metadata["president"]} for text in self.texts]
+        metadata = [{"president": each["president"]} for each in self.texts.metadata]
         corpus = Corpus(self.texts, list(groups), units_of(metadata, groups, unit, times).of_text)
         for name in ("_coded", "mapped", "is_content", "is_copy", "judged"):
             setattr(corpus, name, getattr(self.whole, name))
@@ -95,18 +98,21 @@ class Designs:
     def one_group_speaks_more_of_money(self):
         corpus, _ = self.half_of_the_speeches_each()
         targets, codes = corpus.coded(TARGET)
-        thin(corpus, (codes == targets.index("money")) & (corpus.group_of_word == 0))
+        is_first = (corpus.group_of_text == 0)[corpus.text_of_word]
+        thin(corpus, (codes == targets.index("money")) & is_first)
         return corpus, None
 
     def one_post_is_repeated(self):
         posts = [post_of(each) for each in self._sentences(POSTS)]
         repeated = next(post for post in posts if post.has(TARGET))
-        return Corpus([*posts, *[repeated] * REPOSTS], [*halves(POSTS), *"a" * REPOSTS]), None
+        texts = table_of([*posts, *[repeated] * REPOSTS])
+        return Corpus(texts, [*halves(POSTS), *"a" * REPOSTS]), None
 
     def one_group_has_a_footer(self):
         footer, groups = self._sentences(2), halves(POSTS)
         pairs = zip(self._sentences(POSTS), groups, strict=True)
-        return Corpus([post_of(own, *footer * (g == "a")) for own, g in pairs], list(groups)), None
+        texts = table_of([post_of(own, *footer * (g == "a")) for own, g in pairs])
+        return Corpus(texts, list(groups)), None
 
 
 def thin(corpus, words):
@@ -139,7 +145,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--trials", type=int, default=100)
     args = parser.parse_args()
-    designs = Designs([text.document for text in stored_materials(args.folder).texts])
+    designs = Designs(table_with(stored_materials(args.folder).texts))
     for name in (each for each in vars(Designs) if not each.startswith("_")):
         design, kinds = getattr(designs, name), [MAPPING] if "money" in name else None
         alarms = sum(bool(findings(*design(), kinds)) for _ in range(args.trials))

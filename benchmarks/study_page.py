@@ -42,8 +42,7 @@ SEARCHES += [("order", "left"), ("order", "novelty"), ("order", "text")]
 def enlarged(folder: Path, words: int) -> Study:
     materials, texts, size = stored_materials(folder), [], 0
     for text in cycle(materials.texts):
-        document = replace(text.document, name=f"{len(texts)}/{Path(text.document.name).name}")
-        texts.append(replace(text, document=document))
+        texts.append(text._replace(name=f"{len(texts)}/{Path(text.name).name}"))
         if (size := size + int(text.document.is_word.sum())) >= words:
             break
     with warnings.catch_warnings(action="ignore"):

@@ -9,7 +9,7 @@ from metaphor_allennlp.core.errors import MetaphorError
 from metaphor_allennlp.core.safe_text import one_line
 from metaphor_allennlp.study.inputs.named_corpora import NAMES
 from metaphor_allennlp.study.names import counted
-from metaphor_allennlp.study.outputs.folder import BULKY, PAGE
+from metaphor_allennlp.study.outputs.folder import BULKY, PAGE, held_back
 from metaphor_allennlp.study.running import run_study
 from metaphor_allennlp.study.settings import SOURCE_LEVELS, Settings
 
@@ -101,8 +101,8 @@ def main(arguments: list[str]) -> None:
             **options,
         )
     print(study, end="\n\n")
-    if study.is_large and not args.export:
-        print(f"This study is large, so {', '.join(BULKY)} are written only with --export.")
+    if not args.export and (names := held_back(study)):
+        print(f"This study is large, so {', '.join(names)} are written only with --export.")
         print(one_line(f"To read the metaphors, run: allennlp serve {folder}"))
     else:
         where = f"open {folder / PAGE} or run: allennlp serve {folder}"

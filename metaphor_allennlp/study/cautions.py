@@ -1,11 +1,11 @@
 """What the reader of a study's findings should be wary of."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.marks.text_table import Kind, TextTable
 from metaphor_allennlp.core.text.languages import language_named
 from metaphor_allennlp.detection.language_choice import advice_for
 from metaphor_allennlp.study.coding.codebook import Codebook
@@ -18,7 +18,7 @@ from metaphor_allennlp.study.statistics import keyness
 from metaphor_allennlp.study.statistics.intervals import FEWEST_UNITS, Row
 from metaphor_allennlp.study.statistics.rates import ENOUGH_UNITS
 
-_ASPECTS: dict[str, Callable[[MarkedDocument], object]] = {
+_ASPECTS: dict[str, Callable[[Kind], object]] = {
     "language": lambda text: text.language,
     "scheme": lambda text: text.scheme,
     "model": lambda text: text.model and f"{text.model['name']} {text.model['checksum'][:8]}",
@@ -32,14 +32,16 @@ _NEEDS = {
 }
 
 
-def about_the_texts(corpus: Corpus, reference: Sequence[MarkedDocument]) -> Iterator[str]:
+def about_the_texts(corpus: Corpus, reference: TextTable) -> Iterator[str]:
     groups = [corpus.groups[group] for group in corpus.group_of_text.tolist()]
-    texts = [*zip(groups, corpus.texts, strict=True), *(("reference", t) for t in reference)]
-    yield from _unknown_languages(texts)
+    groups += ["reference"] * len(reference)
+    kinds, names = corpus.texts.kinds + reference.kinds, corpus.texts.names + reference.names
+    yield from _unknown_languages(list(zip(groups, kinds, names, strict=True)))
+    counts = Counter(zip(groups, kinds, strict=True))
     for aspect, of in _ASPECTS.items():
         found: dict[str, Counter[object]] = {name: Counter() for name in corpus.groups}
-        for group, text in texts:
-            found.setdefault(group, Counter())[of(text) or "unknown"] += 1
+        for (group, kind), count in counts.items():
+            found.setdefault(group, Counter())[of(kind) or "unknown"] += count
         if len(set().union(*found.values())) > 1:
             shown = [
                 f"{name}: {', '.join(f'{n:,} {value}' for value, n in own.most_common())}"
@@ -53,7 +55,7 @@ def about_the_texts(corpus: Corpus, reference: Sequence[MarkedDocument]) -> Iter
         yield (
             f"{counted(int(corpus.is_copy.sum()), 'word')} in {counted(len(copied), 'text')} "
             "repeat an earlier text, and count once in the tests, unless you give --count-copies: "
-            f"{listed([corpus.texts[text].name for text in copied])}; the commonest is "
+            f"{listed([corpus.texts.names[text] for text in copied])}; the commonest is "
             f"{_commonest_copy(corpus)[:80]!r}"
         )
     yield from _missing_values(corpus)
@@ -69,24 +71,25 @@ def _commonest_copy(corpus: Corpus) -> str:
     return corpus.texts[text].sentence_text(corpus.texts[text].sentence_of_row[row]).strip()
 
 
-def _unknown_languages(texts: list[tuple[str, MarkedDocument]]) -> Iterator[str]:
-    unknown = [(group, text) for group, text in texts if not text.knows_language]
-    for code in sorted({text.language for _, text in unknown}):
-        language, own = language_named(code), [p for p in unknown if p[1].language == code]
-        groups = [f"{n:,} in {name}" for name, n in Counter(g for g, _ in own).most_common()]
+def _unknown_languages(texts: list[tuple[str, Kind, str]]) -> Iterator[str]:
+    """Each text is given as its group, its kind and its name."""
+    unknown = [text for text in texts if not text[1].knows_language]
+    for code in sorted({kind.language for _, kind, _ in unknown}):
+        language, own = language_named(code), [t for t in unknown if t[1].language == code]
+        groups = [f"{n:,} in {name}" for name, n in Counter(t[0] for t in own).most_common()]
         yield (
             f"the model does not know {language.name} ({code}), so the marks of "
             f"{counted(len(own), 'text')} ({listed(groups)}) mean little: "
-            f"{listed([text.name for _, text in own])}; {advice_for(language)}"
+            f"{listed([name for *_, name in own])}; {advice_for(language)}"
         )
 
 
 def _missing_values(corpus: Corpus) -> Iterator[str]:
     """A few short texts may have no source or topic just by chance, so those are not blamed."""
-    languages = {text.language for text in corpus.texts}
+    languages = {kind.language for kind in corpus.texts.distinct_kinds}
     has_metaphors = (corpus.marked & corpus.is_content).sum() >= 20 or not corpus.has("pos")
     for name, consequence in _NEEDS.items():
-        having = {text.language for text in corpus.texts if text.has(name)}
+        having = corpus.languages_with(name)
         if (without := sorted(languages - having)) and (has_metaphors or name in ("lemma", "pos")):
             where = f"for texts in {listed(without)}, " if having else ""
             yield f"{where}the model gave no {consequence}"
@@ -142,9 +145,8 @@ def about_the_labels(
             f"{counted(chosen, 'label')} from outside this study's random sample correct their own "
             "words, but have no part in the corrected rates"
         )
-    shares = np.bincount(corpus.group_of_word, corpus.checked & corpus.marked) / np.maximum(
-        np.bincount(corpus.group_of_word, corpus.marked), 1
-    )
+    checked = corpus.by_group(corpus.checked & corpus.marked)
+    shares = checked / np.maximum(corpus.by_group(corpus.marked), 1)
     if np.ptp(shares) > 0.25:
         most, least = (corpus.groups[group] for group in (shares.argmax(), shares.argmin()))
         yield (

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
+from metaphor_allennlp.core.marks.table_making import with_documents
+from metaphor_allennlp.core.marks.text_table import TextTable
 from metaphor_allennlp.study.coding.decisions import Decision, decision_of_a_model, overruling
 from metaphor_allennlp.study.coding.matching import NoSuchWordError, WordFinder
 from metaphor_allennlp.study.coding.recoding import Recoder
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.inputs import times, units
-from metaphor_allennlp.study.inputs.materials import Materials
+from metaphor_allennlp.study.inputs.materials import Materials, table_with
 
 
 class Layers:
@@ -19,13 +21,13 @@ class Layers:
 
     def __init__(self, materials: Materials) -> None:
         self._materials, settings = materials, materials.settings
-        documents = [text.document for text in materials.texts]
+        self._marks = table = table_with(materials.texts)
         self._groups = [text.group for text in materials.texts]
-        metadata, names = [each.metadata for each in documents], [each.name for each in documents]
+        names, metadata = table.names, table.metadata
         self.times = times.times_of(names, metadata, settings.time) if settings.time else None
         self.units = units.units_of(metadata, self._groups, settings.unit, self.times)
-        self.recode = Recoder(documents, materials.named_codebook, settings)
-        self.own = self._corpus([self.recode(each, {}) for each in documents], ())
+        self.recode = Recoder(table, materials.named_codebook, settings)
+        self.own = self._corpus(self.recode.all_of(table), ())
         self.asked: dict[int, Decision] = {}
         finder = WordFinder(self.own)
         for label in materials.asked:
@@ -48,12 +50,12 @@ class Layers:
         for word, decision in decisions.items():
             text, row = corpus.locate(word)
             by_text.setdefault(text, {})[row] = decision
-        texts = list(corpus.texts)
-        for text, own in by_text.items():
-            texts[text] = self.recode(self._materials.texts[text].document, own)
-        return self._corpus(texts, checked) if by_text else corpus
+        if not by_text:
+            return corpus
+        edits = ((range(n, n + 1), self.recode(self._marks[n], own)) for n, own in by_text.items())
+        return self._corpus(with_documents(corpus.texts, edits), checked)
 
-    def _corpus(self, texts: list, checked: Iterable[int]) -> Corpus:
+    def _corpus(self, texts: TextTable, checked: Iterable[int]) -> Corpus:
         settings = self._materials.settings
         options = settings.min_salience, settings.count_copies
         return Corpus(texts, self._groups, self.units.of_text, checked, *options)

@@ -9,16 +9,15 @@ from typing import Any
 import numpy as np
 
 from metaphor_allennlp.core.errors import MetaphorError, warn
-from metaphor_allennlp.core.marks.document import MarkedDocument
-from metaphor_allennlp.study import cautions
+from metaphor_allennlp.core.marks.text_table import TextTable
+from metaphor_allennlp.study import cautions, upgrading
 from metaphor_allennlp.study.charts import Chart
 from metaphor_allennlp.study.coding import sampling
 from metaphor_allennlp.study.coding.decisions import decision_of, with_kept_codes
 from metaphor_allennlp.study.coding.matching import WordFinder
 from metaphor_allennlp.study.coding.recoding import COLUMN_OF_CODE, Recoder
-from metaphor_allennlp.study.corpus import checksum
 from metaphor_allennlp.study.inputs import units
-from metaphor_allennlp.study.inputs.materials import Materials
+from metaphor_allennlp.study.inputs.materials import Materials, table_with
 from metaphor_allennlp.study.labels import CODES, Label
 from metaphor_allennlp.study.layers import Layers
 from metaphor_allennlp.study.names import counted, listed
@@ -35,7 +34,7 @@ from metaphor_allennlp.study.statistics import (
 )
 from metaphor_allennlp.study.statistics.checked_mappings import MappingLines
 from metaphor_allennlp.study.statistics.intervals import Row
-from metaphor_allennlp.study.statistics.items import MAPPING, SOURCE, all_items
+from metaphor_allennlp.study.statistics.items import MAPPING, SOURCE, all_items, mappings_of
 from metaphor_allennlp.study.statistics.rates import Rates
 
 
@@ -99,26 +98,12 @@ class Study:
     def _draw_sample(self) -> None:
         """`sampled` are the answered words that make a random sample."""
         draws = {word: decision.draw for word, decision in self.decisions.items()}
-        size, seed = self.settings.sample_size_among(len(self.corpus.groups)), self.settings.seed
-        if any(map(sampling.is_version_1, draws.values())):
-            changed = self.materials.changed_since_version_1
-            self.sample = sampling.sample_of_version_1(self.layers.own, size, seed, changed)
-            if changed:
-                warn(
-                    "the sample was drawn from an earlier release's marks, which differ in "
-                    f"{counted(len(changed), 'word')}; the corrected rates hold, and the precision "
-                    "and recall are those of the earlier marks"
-                )
-        else:
-            self.sample = sampling.sample_of(self.layers.own, size, seed)
+        size = self.settings.sample_size_among(len(self.corpus.groups))
+        own = self.layers.own
+        continued = upgrading.continued_sample(own, self.materials, size, draws)
+        self.sample = continued or sampling.sample_of(own, size, self.settings.seed)
         self.sampled = sampling.random_part(self.sample, draws)
-
-    def sample_of_version_1(self) -> sampling.Sample:
-        """The sample that 0.2 drew, to which labels that its page left in a browser belong."""
-        size, seed = self.settings.sample_size, self.settings.seed
-        changed = self.materials.changed_since_version_1
-        sample = sampling.sample_of_version_1(self.layers.own, size, seed, changed)
-        return sampling.as_version_1_named_it(sample)
+        self.sampled |= upgrading.also_sampled(self.sample, draws)
 
     def _compare_groups(self) -> None:
         corpus = self.corpus
@@ -140,22 +125,22 @@ class Study:
         if (found := self.layers.times) is None:
             return None, []
         texts, column = self.corpus.texts, self.settings.time
-        if undated := [texts[text].name for text in np.flatnonzero(np.isnan(found)).tolist()]:
+        if undated := [texts.names[text] for text in np.flatnonzero(np.isnan(found)).tolist()]:
             how_many = counted(len(undated), "text")
             warn(f"the trends leave out {how_many} with no {column}: {listed(undated)}")
         if not (lines := trends.trends_of(self.corpus, self.items, found)):
             warn(f"there is no trend: that needs metaphors in three units ({self.units.name})")
         return found, lines
 
-    def _reference_texts(self, recode: Recoder) -> list[MarkedDocument]:
+    def _reference_texts(self, recode: Recoder) -> TextTable:
         """A text of the study is no part of its own reference."""
-        own = set(self.corpus.checksums) if self.materials.reference else set()
-        texts = [t.document for t in self.materials.reference if checksum(t.document) not in own]
+        own = set(self.corpus.texts.checksums)
+        texts = [t for t in self.materials.reference if t.table.checksums[t.number] not in own]
         if self.settings.reference and not texts:
             raise MetaphorError(f"--reference {self.settings.reference}: has no other texts")
         if texts and len(self.corpus.groups) > reference.MOST_GROUPS:
             raise MetaphorError(f"--reference takes {reference.MOST_GROUPS} groups at most")
-        return [recode(text, {}) for text in texts]
+        return recode.all_of(table_with(texts))
 
     def _cautions(self) -> Iterator[str]:
         corpus = self.corpus
@@ -163,22 +148,18 @@ class Study:
         if not self.reference_texts or len(corpus.groups) > 1:
             yield from cautions.about_the_groups(corpus, self.units.name)
         groups = [text.group for text in self.materials.texts]
-        yield from units.nested_columns([t.metadata for t in corpus.texts], groups, self.units)
+        yield from units.nested_columns(corpus.texts.metadata, groups, self.units)
         yield from cautions.about_the_codebook(corpus, self.materials.named_codebook)
         yield from cautions.about_the_labels(corpus, self.labels, self.decisions, self.sampled)
         yield from cautions.about_the_corrections(self.groups)
 
     @cached_property
-    def expression_of_word(self) -> np.ndarray:
-        return mappings.expressions_of(self.corpus)
-
-    @cached_property
     def mappings(self) -> list[Row]:
-        return list(mappings.mapping_rows(self.corpus, self.items, self.expression_of_word))
+        return list(mappings.mapping_rows(self.corpus, self.items))
 
     @cached_property
     def mapping_lines(self) -> MappingLines | None:
-        own = (all_items(self.model_corpus) if self.decisions else self.items).get(MAPPING)
+        own = mappings_of(self.model_corpus) if self.decisions else self.items.get(MAPPING)
         return MappingLines(own, self.sample, self.decisions) if own else None
 
     @cached_property
@@ -205,7 +186,7 @@ class Study:
     def reference(self) -> list[Row]:
         if not (texts := self.reference_texts):
             return []
-        metadata, unit = [text.metadata for text in texts], self.units.name
+        metadata, unit = texts.metadata, self.units.name
         asked = unit if any(unit in row for row in metadata) else None
         found = units.units_of(metadata, ["reference"] * len(texts), asked).of_text
         return list(reference.reference_rows(self.corpus, texts, found, self.settings.seed))
@@ -270,10 +251,6 @@ class Study:
     def figures(self) -> dict[str, Chart]:
         """The figures that `save` writes, by name."""
         return figures.figures_of(self)
-
-    @property
-    def is_large(self) -> bool:
-        return len(self.corpus.marked) > folder.MANY_WORDS
 
     def save(self, folder_name: str | Path, export: bool = False) -> None:
         """Write the results and the marks. A large study's page and word tables need `export`."""

@@ -9,8 +9,8 @@ from typing import Any
 from metaphor_allennlp.core.errors import warn
 from metaphor_allennlp.core.workers import Workers
 from metaphor_allennlp.detection.engines import model_files
-from metaphor_allennlp.study.coding import earlier_marks
-from metaphor_allennlp.study.coding.checked_files import read_checked, version_1_samples
+from metaphor_allennlp.study import upgrading
+from metaphor_allennlp.study.coding.checked_files import read_checked
 from metaphor_allennlp.study.coding.matching import WordFinder
 from metaphor_allennlp.study.coding.merging import news
 from metaphor_allennlp.study.inputs.gathering import gather
@@ -61,7 +61,7 @@ def run_study(
             materials = what_stays(materials, place)
         log = read_labels(place) if place else []
         materials = _with_checked_labels(materials, log)
-        materials = _with_earlier_marks(materials, [*([place] if place else []), *names])
+        materials = upgrading.with_earlier_marks(materials, [*([place] if place else []), *names])
         study = Study(materials, read_labels(place) if place else ())
         if place:
             study.save(place, export)
@@ -91,17 +91,3 @@ def _with_checked_labels(materials: Materials, log: list[Label]) -> Materials:
         if withdrawn := sum(label.label is None for label in added):
             warn(f"the checked files withdraw {counted(withdrawn, 'label')}")
     return replace(materials, labels=[*materials.labels, *added])
-
-
-def _with_earlier_marks(materials: Materials, places: Iterable[PathName]) -> Materials:
-    """Add the words that version 1 of this study marked differently, if its results are found.
-
-    They may lie in the study's folder, in an input, or beside a checked file.
-    """
-    beside = (Path(name).parent for name in materials.settings.checked)
-    samples = version_1_samples(Path(p).expanduser() for p in (*places, *beside))
-    if not samples:
-        return materials
-    finder = WordFinder(Layers(materials).automatic)
-    changed = earlier_marks.changed_marks(samples, finder, materials.settings.seed)
-    return replace(materials, changed_since_version_1=changed or materials.changed_since_version_1)

@@ -12,7 +12,7 @@ from metaphor_allennlp.detection.marker import check_threshold
 from metaphor_allennlp.detection.parts_of_speech import parse_tags
 from metaphor_allennlp.detection.selection import check_levels
 from metaphor_allennlp.study.coding.codebook import split_list
-from metaphor_allennlp.study.corpus import USUAL_SALIENCE
+from metaphor_allennlp.study.words import USUAL_SALIENCE
 
 PathName = str | Path
 Topics = Mapping[str, str | Iterable[str]] | Iterable[str] | str

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import duckdb
 import pytest
 from fake_marks import BY_FOLDER, corrected, groups, read_csv, record, write_csv
 
@@ -67,6 +68,13 @@ def test_a_kill_while_writing_leaves_no_mix_of_two_runs(allennlp, study, monkeyp
     assert list(groups()) == ["all"] and not list(Path("out").glob("*edited*"))
 
 
-def test_a_table_that_is_too_long_for_a_spreadsheet_is_named(study, monkeypatch):
+def test_a_table_that_is_too_long_for_a_spreadsheet_is_also_parquet(study, monkeypatch):
     monkeypatch.setattr(tables, "SPREADSHEET_ROWS", 1000)
-    assert "words.csv has 1,316 rows, and a spreadsheet opens only" in study(*BY_FOLDER)
+    Path("speeches/doves/d0.txt").write_text('It "sailed", true, to 007.\nNA said no.')
+    assert "a spreadsheet opens only the first 999" in study(*BY_FOLDER, folder="o[u]t")
+    Path("o[u]t").rename("out")
+    table = duckdb.read_parquet("out/words.parquet")
+    assert dict(zip(table.columns, table.types, strict=True))["start"] == "BIGINT"
+    cells = [["" if cell is None else str(cell) for cell in row] for row in table.fetchall()]
+    assert cells == [list(row.values()) for row in read_csv("out/words.csv")]
+    assert "words.parquet" in record()["files"]

@@ -86,6 +86,7 @@ def test_a_later_folder_gives_its_own_counts_and_rates_again(allennlp, version):
     unpack(version)
     before = {name: read_csv(f"out/{name}.csv") for name in ("groups", "mappings", "agreement")}
     metaphor_allennlp.update_study("out")
+    metaphor_allennlp.update_study("out")  # From the folder as the first update stored it.
     for name, rows in before.items():
         kept = itemgetter(
             *(k for k in rows[0] if not k.endswith(("_low", "_high", "mapping", "kappa", "alpha")))

@@ -110,9 +110,11 @@ def test_the_report_holds_no_unused_metadata_and_no_folder_of_this_machine(study
 
 def test_a_large_study_writes_its_bulky_files_when_asked(study, monkeypatch):
     monkeypatch.setattr(folder, "MANY_WORDS", 100)
+    monkeypatch.setattr(folder, "_MANY_TEXTS", 10)
     for more, wanted in ((["--export"], True), ([], False)):
         study(*BY_FOLDER, *more)
-        assert {Path("out", name).exists() for name in folder.BULKY} == {wanted} and groups()
+        names = (*folder.BULKY, "texts.csv")
+        assert {Path("out", name).exists() for name in names} == {wanted} and groups()
 
 
 def test_one_transcript_does_not_make_the_speaker_the_unit(study):

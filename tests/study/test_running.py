@@ -2,8 +2,6 @@
 
 import hashlib
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import distributed
@@ -170,14 +168,6 @@ def test_a_later_study_takes_the_folder_as_its_input(study, engine, empty_cache)
     study("out", *BY_FOLDER[1:], folder="regrouped")
     assert all(read_csv(f"regrouped/{name}") == read_csv(f"direct/{name}") for name in TABLES)
     assert not [path for path in empty_cache.rglob("*") if path.is_file() and path.stat().st_size]
-
-
-def test_a_text_that_leaves_the_study_leaves_its_folder(study):
-    study(*BY_FOLDER)
-    Path("speeches/doves/d0.txt").unlink()
-    study(*BY_FOLDER)
-    with closing(sqlite3.connect("out/marks.sqlite")) as marks:
-        assert marks.execute("SELECT count(*) FROM entries").fetchone() == (11 + 1,)
 
 
 def test_marks_of_verbs_are_not_compared_with_marks_of_all_words(allennlp, study):

@@ -4,6 +4,7 @@
 """
 
 import csv
+import glob
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -70,6 +71,23 @@ class DelimitedSheet:
 @lru_cache(maxsize=1 << 14)  # A sentence stands in a row for each of its words.
 def _inert(text: str) -> str:
     return spreadsheet_cell(" ".join(text.split()))
+
+
+def as_parquet(table: Path) -> Path:
+    """Write a Parquet file beside a CSV file of ours, with the same cells."""
+    import duckdb
+
+    settings: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1GB"}
+    parquet, types = table.with_suffix(".parquet"), ["BIGINT", "DOUBLE", "VARCHAR"]
+    dialect: dict[str, Any] = {"header": True, "sep": ",", "quotechar": '"', "escapechar": '"'}
+    try:
+        with duckdb.connect(config=settings | {"temp_directory": f"{parquet}.tmp"}) as connection:
+            connection.read_csv(
+                glob.escape(str(table)), **dialect, auto_type_candidates=types, sample_size=-1
+            ).write_parquet(str(parquet), compression="zstd")
+    except duckdb.Error as error:
+        raise MetaphorError(f"{parquet.name}: cannot be written ({error})") from error
+    return parquet
 
 
 class ExcelSheet:

@@ -162,7 +162,7 @@ def _of_a_study(corpus: Corpus, topic: str | None, group: str | None) -> Iterato
     """Yield the marked content words, or every mark if the model gave no parts of speech."""
     chosen = corpus.marked & (corpus.is_content | ~corpus.texts_with("pos")[corpus.text_of_word])
     options = {"--topic": (topic, *corpus.coded("target_domain"))}
-    options["--group"] = (group, corpus.groups, corpus.group_of_word)
+    options["--group"] = (group, corpus.groups, np.repeat(corpus.group_of_text, corpus.sizes))
     for option, (wanted, values, codes) in options.items():
         fits = np.array([wanted is None or str(each).lower() == wanted.lower() for each in values])
         if not fits.any():

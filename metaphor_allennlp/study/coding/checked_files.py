@@ -2,29 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from metaphor_allennlp.core.errors import MetaphorError, error_at, warn
+from metaphor_allennlp.core.errors import error_at, warn
 from metaphor_allennlp.core.labels.cells import is_index, parse_number
 from metaphor_allennlp.core.labels.coders import another_label, answer_of, coder_key
 from metaphor_allennlp.core.labels.domains import GENERAL_FAMILY
 from metaphor_allennlp.core.marks.columns import COLUMNS
-from metaphor_allennlp.core.storage import file_checksum, read_json
-from metaphor_allennlp.study.coding import sampling
+from metaphor_allennlp.study import upgrading
 from metaphor_allennlp.study.coding.codebook import CODE_NAMES, RESERVED, code_of
 from metaphor_allennlp.study.coding.matching import NoSuchWordError, WordFinder
 from metaphor_allennlp.study.coding.recoding import COLUMN_OF_CODE
 from metaphor_allennlp.study.labels import CODES, EXPRESSION, TOPIC, Label
 from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.study.user_tables import read_rows
-
-VERSION_1_FILES = "version-1"  # The folder to which a study of that version's results are moved.
 
 _NEEDED = ("file", "start", "end", "label")
 _NO_DRAW = "unnamed"  # A table with no such column may still hold the sample.
@@ -89,7 +85,7 @@ class _CheckedFile:
                             raise ValueError(another_label(first_line))
             except ValueError as error:
                 raise error_at(self._path, line, str(error)) from error
-        if self._is_version_1_sample(found) and (agrees_with_model or _is_as_written(self._path)):
+        if upgrading.is_untouched_sample(self._path, self._columns, found, agrees_with_model):
             warn(f"{self._path}: every label is still the model's, so it corrects nothing")
             return []
         if self._is_prefilled:
@@ -102,10 +98,6 @@ class _CheckedFile:
             warn(f"{self._path}: no label has been filled in, so it corrects nothing")
         answered = {_place_of(label) for label in found}
         return [*found, *(label for label in blanks if _place_of(label) not in answered)]
-
-    def _is_version_1_sample(self, labels: list[Label]) -> bool:
-        is_sample = "in_context" in self._columns and bool(labels)
-        return is_sample and all(each.draw.startswith(sampling.VERSION_1) for each in labels)
 
     def _labels_in(self, row: Mapping[str, Any]) -> Iterator[tuple[int | None, Label]]:
         """Yield the row's labels, each with its word if that can be found.
@@ -121,7 +113,7 @@ class _CheckedFile:
             return
         texts = self._finder.texts_named(file := _cell(row, "file"))
         if len(texts) > 1 and not self._finder.parts_named(file):
-            names = [self._finder.corpus.texts[text].name for text in texts]
+            names = [self._finder.corpus.texts.names[text] for text in texts]
             raise ValueError(f"{row['file']!r} could be {listed(names)}")
         coder = _cell(row, "coder") or self._coder
         label = Label(
@@ -236,23 +228,3 @@ def _number(row: Mapping[str, Any], name: str) -> int | None:
     if (number := parse_number(re.sub(r"\D", "", cell) if in_thousands else cell, name)) < 0:
         raise ValueError(f"the {name} cannot be below 0")
     return number
-
-
-def version_1_samples(places: Iterable[Path]) -> dict[Path, dict[str, Any]]:
-    """Find the results of version 1 in these folders, or set aside in them.
-
-    Returns, by folder, what its study.json says of its sample.
-    """
-    found = {}
-    for folder in dict.fromkeys(f for place in places for f in (place, place / VERSION_1_FILES)):
-        with suppress(MetaphorError, OSError, LookupError, TypeError, ValueError):
-            record = read_json(folder / "study.json")
-            if (record["format"], record["format_version"]) == ("study", 1):
-                found[folder] = dict(record["sample"])
-    return found
-
-
-def _is_as_written(sample: Path) -> bool:
-    """Whether the record of the study that wrote this sample shows that it was never changed."""
-    recorded = version_1_samples([sample.parent]).values()
-    return any(each.get("sha256") == file_checksum(sample) for each in recorded)

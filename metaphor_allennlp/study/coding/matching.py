@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import PurePosixPath
@@ -40,18 +40,21 @@ class WordFinder:
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
-        self.texts_named = cache(Names([text.name for text in corpus.texts]).find)
         self._sentences = cache(self._sentences_of)
-        self._parts: dict[str, list[int]] = defaultdict(list)
-        for number, text in enumerate(corpus.texts):
-            if file_of(text.name) != text.name:
-                self._parts[file_of(text.name)].append(number)
-        self._files = list(self._parts)
-        self._files_named = cache(Names(self._files).find)
 
-    def parts_named(self, file: str) -> list[int]:
-        """The texts into which a file is split, such as its speakers. It may once have been one."""
-        return [text for each in self._files_named(file) for text in self._parts[self._files[each]]]
+    @cached_property
+    def texts_named(self) -> Callable[[str], list[int]]:
+        return cache(Names(self.corpus.texts.names).find)
+
+    @cached_property
+    def parts_named(self) -> Callable[[str], list[int]]:
+        """Gives the parts of a file, such as its speakers. It may once have been one text."""
+        parts: dict[str, list[int]] = defaultdict(list)
+        for number, name in enumerate(self.corpus.texts.names):
+            if file_of(name) != name:
+                parts[file_of(name)].append(number)
+        files, texts = Names(list(parts)), list(parts.values())
+        return cache(lambda file: [text for each in files.find(file) for text in texts[each]])
 
     def _sentences_of(self, text: int) -> dict[str, list[int]]:
         document, found = self.corpus.texts[text], defaultdict(list)
@@ -88,7 +91,7 @@ class WordFinder:
             found = self._words_in(self.texts_with(label.sentence), label)
         if len(found) > 1:
             base = PurePosixPath(file_of(label.file.replace("\\", "/"))).name
-            names = (self.corpus.texts[self.corpus.locate(word)[0]].name for word in found)
+            names = (self.corpus.texts.names[self.corpus.locate(word)[0]] for word in found)
             found = [
                 w for w, name in zip(found, names, strict=True) if file_of(name).endswith(base)
             ]

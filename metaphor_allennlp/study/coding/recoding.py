@@ -1,7 +1,7 @@
 """Puts people's decisions and their codebook in place of what the model said."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
@@ -14,6 +14,8 @@ from metaphor_allennlp.core.labels import domains
 from metaphor_allennlp.core.lexicons.source_lexicon import family_names, load_lexicon
 from metaphor_allennlp.core.marks.columns import column_named
 from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.marks.table_making import with_documents
+from metaphor_allennlp.core.marks.text_table import TextTable
 from metaphor_allennlp.core.marks.word_table import on_one_line, places_in_sentences
 from metaphor_allennlp.study.coding.codebook import Codebook, plain_name
 from metaphor_allennlp.study.coding.decisions import Decision
@@ -41,20 +43,17 @@ def with_marks(text: MarkedDocument, marks: np.ndarray) -> MarkedDocument:
 class Recoder:
     """A code takes the spelling that its value already has: `War` becomes the model's `war`."""
 
-    def __init__(self, texts: Sequence[MarkedDocument], book: Codebook, settings: Settings) -> None:
+    def __init__(self, texts: TextTable, book: Codebook, settings: Settings) -> None:
         self._book, self._settings = book, settings
-        targets = {each for text in texts for each in text.values.get("target_domain", ()) if each}
         known: dict[str, Iterable[str]] = {
             SOURCE: [*family_names(), *book.renamed.get(SOURCE, {}).values()],
-            TARGET: [*targets, *book.own_targets],
+            TARGET: [*filter(None, texts.values_of("target_domain")), *book.own_targets],
             **book.categories,
         }
         self._spellings = {(n, v.casefold()): v for n, values in known.items() for v in values}
-        self._with_novelty = {text.language for text in texts if text.has("novelty")}
-        listed = texts if book.codes or book.targets else ()
-        lemmas = {
-            each.lower() for each in set().union(*(t.column("lemma") for t in listed)) if each
-        }
+        self._with_novelty = texts.languages_with("novelty")
+        listed = texts.values_of("lemma") if book.codes or book.targets else ()
+        lemmas = {each.lower() for each in listed if each}
         self._marked_words = WordList((re.sub(" [A-Z]+$", "", key) for key in book.codes), lemmas)
         self._topic_words = WordList(book.targets, lemmas)
         self._unused = {*book.codes, *book.targets} - book.renamed.get(TARGET, {}).keys()
@@ -86,6 +85,14 @@ class Recoder:
         levels = {row: 1.0 for row, each in decisions.items() if each.codes.keys() & COLUMN_OF_CODE}
         levels |= {row: e.salience for row, e in decisions.items() if e.salience is not None}
         return _with_salience(text, levels)
+
+    def all_of(self, texts: TextTable) -> TextTable:
+        """Apply the study's options and the codebook to every text."""
+        book, settings = self._book, self._settings
+        has_options = settings.min_novelty is not None or settings.source_level == "domain"
+        if not (has_options or book.codes or book.targets or any(book.renamed.values())):
+            return texts
+        return with_documents(texts, ((run, self(texts.joined(run), {})) for run in texts.runs()))
 
     def unused(self) -> list[str]:
         """List the user's words that have fitted no metaphor, and no metaphor's topic."""
@@ -180,8 +187,8 @@ def _with_salience(text: MarkedDocument, levels: dict[int, float]) -> MarkedDocu
     return replace(text, values={**text.values, "salience": salience})
 
 
-def _refuse_unknown_sources(book: Codebook, texts: Iterable[MarkedDocument]) -> None:
-    found = {each for text in texts for each in text.values.get("domain_family", ()) if each}
+def _refuse_unknown_sources(book: Codebook, texts: TextTable) -> None:
+    found = texts.values_of("domain_family")
     known = list(map(plain_name, [*family_names(), *domains.families(), *found]))
     for name in sorted(book.renamed[SOURCE].keys() - set(known)):
         hint = "".join(f"; did you mean {each}?" for each in get_close_matches(name, known, 1))

@@ -9,13 +9,17 @@ import numpy as np
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.core.text.languages import language_named
 from metaphor_allennlp.core.text.normalising import lookup_key
-from metaphor_allennlp.study.corpus import lemmas_of
 
 
 def entry_of(typed: str) -> str:
     """Spell a word or a phrase as it is compared. A star at either end of a word stays."""
     terms = typed.split()
     return " ".join("*" * (t[0] == "*") + lookup_key(t) + "*" * (t[-1] == "*") for t in terms)
+
+
+def lemmas_of(text: MarkedDocument, rows: np.ndarray) -> list[str]:
+    pairs = zip(text.column("lemma", rows), text.words(rows), strict=True)
+    return [lemma or lookup_key(word) for lemma, word in pairs]
 
 
 class WordList:

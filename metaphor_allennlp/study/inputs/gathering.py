@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from metaphor_allennlp.core.errors import LeftOutWarning, MetaphorError, warn
-from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.marks.text_table import Kind
 from metaphor_allennlp.core.storage import file_checksum
-from metaphor_allennlp.core.text.documents import Document
 from metaphor_allennlp.core.text.zip_folders import holder_of
 from metaphor_allennlp.detection.language_choice import UnknownLanguageWarning
 from metaphor_allennlp.study.coding.codebook import Codebook, read_codebook
@@ -17,14 +17,12 @@ from metaphor_allennlp.study.inputs import metadata, study_file, times, units
 from metaphor_allennlp.study.inputs.given_paths import Sources, sources_of, studies_among
 from metaphor_allennlp.study.inputs.grouping import groups_of
 from metaphor_allennlp.study.inputs.marking import Marking, read_whole
-from metaphor_allennlp.study.inputs.materials import Materials, Text
+from metaphor_allennlp.study.inputs.materials import Materials, Text, in_one_table
 from metaphor_allennlp.study.names import counted, listed
 from metaphor_allennlp.study.notices import Notices
 from metaphor_allennlp.study.settings import Settings
 
 _FILES = ("codebook", "metadata", "reference", "lexicon")
-
-Described = TypeVar("Described", Document, MarkedDocument)
 
 
 def gather(
@@ -77,13 +75,13 @@ def gather(
     # The study says this for each group, and also when the marks are those of an earlier run.
     with notices.collecting(ignore=lambda warning: isinstance(warning, UnknownLanguageWarning)):
         marked = [*sources.marked, *marking(sources.documents, group_of)]
-        every = [replace(t, group=group_of[t.document.name]) for t in _with_words(marked, notices)]
+        every = [Text(*t[:5], group_of[t.name]) for t in _with_words(marked, notices)]
         against = [*reference.marked, *marking(reference.documents, {})]
-    texts, ungrouped = ([t for t in every if bool(t.group) == has] for has in (True, False))
+    texts, ungrouped = (in_one_table([t for t in every if bool(t.group) == b]) for b in (1, 0))
     if not texts:
         causes = listed([f"{each['file']}: {each['reason']}" for each in notices.left_out], "; ")
         raise MetaphorError(f"there is nothing to study ({causes})")
-    against = [text for text in against if text.document.is_word.any()]
+    against = in_one_table(list(compress(against, _have_words(against))))
     _refuse_unlike_selections([*texts, *against])
     found = Materials(settings, texts, against, book, sources.labels, notices, files)
     asked = [label for each in studies.values() for label in each.asked]
@@ -116,7 +114,7 @@ def _grouped(
     sources: Sources, settings: Settings, table: str | None, notices: Notices, files: dict[str, Any]
 ) -> dict[str, str]:
     """Join the `table` of metadata to the sources, and give each one's group, which may be ""."""
-    every: list[Any] = [*sources.documents, *(text.document for text in sources.marked)]
+    every: list[Any] = [*sources.documents, *sources.marked]
     if not every:
         return {}
     names, rows = [each.name for each in every], [each.metadata for each in every]
@@ -132,13 +130,10 @@ def _grouped(
     group_of = dict(zip(names, groups, strict=True))
     ungrouped = [name for name in names if not group_of[name]]
     notices.leave_out("no_group", f"has no {settings.group_by}", ungrouped)
-    row_of = dict(zip(names, rows, strict=True))
-
-    def described(document: Described) -> Described:
-        return replace(document, metadata=row_of[document.name])
-
-    sources.documents = list(map(described, sources.documents))
-    sources.marked = [replace(text, document=described(text.document)) for text in sources.marked]
+    if table:
+        row_of = dict(zip(names, rows, strict=True))
+        sources.documents = [replace(d, metadata=row_of[d.name]) for d in sources.documents]
+        sources.marked = [text._replace(metadata=row_of[text.name]) for text in sources.marked]
     return group_of
 
 
@@ -153,30 +148,37 @@ def _reference(settings: Settings, named: Collection[str], folder: Path | None) 
     return sources
 
 
+def _have_words(texts: list[Text]) -> list[bool]:
+    tables = dict.fromkeys(text.table for text in texts)
+    flags = {table: table.any_in(table.columns["is_word"]).tolist() for table in tables}
+    return [flags[text.table][text.number] for text in texts]
+
+
 def _with_words(texts: list[Text], notices: Notices) -> list[Text]:
-    if empty := [text.document.name for text in texts if not text.document.is_word.any()]:
+    flags = _have_words(texts)
+    if empty := [text.name for text, flag in zip(texts, flags, strict=True) if not flag]:
         warn(f"left out {counted(len(empty), 'text')} with no words: {listed(empty)}")
         notices.leave_out("no_words", "has no words", empty)
-    return [text for text in texts if text.document.is_word.any()]
+    return list(compress(texts, flags))
 
 
 def _refuse_unlike_selections(texts: list[Text]) -> None:
     """A rate among verbs cannot be set beside a rate among all words."""
-    first = texts[0].document
-    for document in (text.document for text in texts):
-        if document.selection != first.selection:
+    first = texts[0]
+    for text in texts:
+        if text.kind.selection != first.kind.selection:
             raise MetaphorError(
-                f"{first.name} was marked {_selection(first)}, and {document.name} "
-                f"{_selection(document)}, so their rates cannot be compared; mark all texts alike"
+                f"{first.name} was marked {_selection(first.kind)}, and {text.name} "
+                f"{_selection(text.kind)}, so their rates cannot be compared; mark all texts alike"
             )
 
 
-def _selection(document: MarkedDocument) -> str:
-    if "unrecorded" in document.selection:
+def _selection(kind: Kind) -> str:
+    if "unrecorded" in kind.selection:
         return "with --pos or --min-novelty"
     options = [
         f"--{name.replace('_', '-')} {','.join(value) if isinstance(value, list) else value}"
-        for name, value in document.selection.items()
+        for name, value in kind.selection.items()
     ]
     return (
         f"with {' '.join(options)}" if options else "without --pos, --min-novelty or --min-salience"

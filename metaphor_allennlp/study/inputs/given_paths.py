@@ -6,15 +6,17 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from metaphor_allennlp.core.errors import MetaphorError, warn
 from metaphor_allennlp.core.formats import json_lines
-from metaphor_allennlp.core.storage import check_format, read_json
+from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.storage import check_format, file_checksum, read_json
 from metaphor_allennlp.core.text.documents import Document, read_documents
 from metaphor_allennlp.core.text.folders import expanded, files_among
 from metaphor_allennlp.study.coding.recoding import with_marks
 from metaphor_allennlp.study.inputs import named_corpora, study_file
-from metaphor_allennlp.study.inputs.materials import Materials, Text
+from metaphor_allennlp.study.inputs.materials import Materials, Text, texts_of
 from metaphor_allennlp.study.labels import Label, read_labels
 from metaphor_allennlp.study.settings import Settings
 
@@ -45,7 +47,7 @@ def what_stays(materials: Materials, folder: Path) -> Materials:
         return materials
     with study_file.opened(folder, writing=False) as opened:
         earlier = opened.listing()
-    unlogged = map(Label.from_dict, earlier.get("labels", ()))  # Version 2 kept checked ones here.
+    unlogged = map(Label.from_dict, earlier.get("labels", ()))
     keys = [[text.key, text.group] for text in materials.texts]
     is_same = keys == [[text["key"], text["group"]] for text in earlier.get("texts", ())]
     return replace(
@@ -79,14 +81,14 @@ def sources_of(
     found.files += (files := _files(others, settings, folder))
     saved = [name for name in files if json_lines.is_saved(Path(name).expanduser())]
     for name in saved:
-        found.marked += map(study_file.text_of, json_lines.read_saved(Path(name).expanduser()))
-    found.marked = list(_as_asked(found.marked, settings, named))
+        found.marked += _saved(Path(name).expanduser())
+    found.marked = _as_asked(found.marked, settings, named)
     if unmarked := [name for name in files if name not in saved]:
         read = read_documents(
             *unmarked, encoding=settings.encoding, text_column=settings.text_column
         )
         found.documents += [replace(each, name=_within(each.name, folder)) for each in read]
-    names = Counter([d.name for d in found.documents] + [t.document.name for t in found.marked])
+    names = Counter([d.name for d in found.documents] + [t.name for t in found.marked])
     if not names:
         raise MetaphorError("there are no texts among the inputs")
     name, times = names.most_common(1)[0]
@@ -151,19 +153,29 @@ def _within(name: str, folder: Path | None) -> str:
     return path.relative_to(top).as_posix() if path.is_relative_to(top) else name
 
 
-def _as_asked(texts: list[Text], settings: Settings, named: Collection[str]) -> Iterator[Text]:
+def _saved(path: Path) -> Iterator[Text]:
+    """The keys of marks that were made elsewhere come from their file's content."""
+    whole = file_checksum(path) or uuid4().hex
+    return texts_of((f"{whole}-{n}", each) for n, each in enumerate(json_lines.read_saved(path)))
+
+
+def _as_asked(texts: list[Text], settings: Settings, named: Collection[str]) -> list[Text]:
     """Apply --threshold to saved marks. The other options of the model cannot be applied now."""
-    given = [name for name in _NEED_THE_MODEL if name in named]
-    for text in texts:
-        document, wanted = text.document, settings.threshold
-        made_with = {"language": document.language, "scheme": document.scheme, **document.selection}
+    given, wanted = [name for name in _NEED_THE_MODEL if name in named], settings.threshold
+    for kind in dict.fromkeys(text.kind for text in texts):
+        made_with = {"language": kind.language, "scheme": kind.scheme, **kind.selection}
         if unmet := [name for name in given if made_with.get(name) != getattr(settings, name)]:
             option = f"--{unmet[0].replace('_', '-')}"
             raise MetaphorError(f"{option} cannot change saved marks; give it to detect instead")
-        if wanted in (None, document.threshold):
-            yield text
-            continue
-        if wanted < document.threshold:
-            warn(f"saved marks have no source or novelty for scores under {document.threshold:g}")
+        if wanted is not None and wanted < kind.threshold:
+            warn(f"saved marks have no source or novelty for scores under {kind.threshold:g}")
+    if wanted is None or all(text.kind.threshold == wanted for text in texts):
+        return texts
+
+    def at_the_threshold(text: Text) -> tuple[str, MarkedDocument]:
+        if (document := text.document).threshold == wanted:
+            return text.key, document
         changed = replace(with_marks(document, document.scores >= wanted), threshold=wanted)
-        yield Text(changed, study_file.key_of(text.key, wanted))
+        return study_file.key_of(text.key, wanted), changed
+
+    return list(texts_of(map(at_the_threshold, texts)))

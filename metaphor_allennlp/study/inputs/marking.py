@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +17,7 @@ from metaphor_allennlp.detection import loading
 from metaphor_allennlp.detection.detector import Detector
 from metaphor_allennlp.detection.language_choice import file_of, languages_of_short_texts
 from metaphor_allennlp.study.inputs.materials import Text
-from metaphor_allennlp.study.inputs.study_file import Store, key_of, opened
+from metaphor_allennlp.study.inputs.study_file import key_of, opened
 from metaphor_allennlp.study.settings import Settings
 
 Progress = Callable[[int, int], None]  # Takes the characters that are marked, and their total.
@@ -73,26 +72,18 @@ class Marking:
         """The documents have been read. Short ones get their language from their group."""
         if not documents:
             return []
-        with opened(self._folder) if self._folder else nullcontext() as store:
-            return self._texts(documents, group_of, store)
-
-    def _texts(
-        self, documents: Sequence[Document], group_of: Mapping[str, str], store: Store | None
-    ) -> list[Text]:
         languages = {} if self._settings.language else _languages(documents, group_of)
         keys = {d.name: key_of(self._made_with, languages.get(d.name), d.text) for d in documents}
-        found: dict[str, MarkedDocument] = {}
-        for each in documents:
-            if store and (known := store.get(keys[each.name], each.name, each.metadata)):
-                found[each.name] = known
-        waiting = [each for each in documents if each.name not in found]
-        total = sum(len(str(each.text)) for each in documents)
-        done = total - sum(len(str(each.text)) for each in waiting)
-        for marked in self._marked(waiting, languages, done, total) if waiting else ():
-            found[marked.name] = marked
-            if store:
-                store.put(keys[marked.name], marked)
-        return [Text(found[d.name], keys[d.name]) for d in documents if d.name in found]
+        with opened(self._folder) as store:
+            found = store.find(keys.values())
+            if waiting := [each for each in documents if keys[each.name] not in found]:
+                total = sum(len(str(each.text)) for each in documents)
+                done = total - sum(len(str(each.text)) for each in waiting)
+                for marked in self._marked(waiting, languages, done, total):
+                    store.put(keys[marked.name], marked)
+                found |= store.find([keys[each.name] for each in waiting])
+        texts = ((found.get(keys[each.name]), each) for each in documents)
+        return [Text(*text[:3], each.name, each.metadata) for text, each in texts if text]
 
     def _marked(
         self, documents: list[Document], languages: Mapping[str, str], done: int, total: int

@@ -1,23 +1,73 @@
 """Everything from which a study is computed. Its folder keeps this, to compute it again."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.marks.table_making import gathered, parts_of, table_of
+from metaphor_allennlp.core.marks.text_table import Kind, TextTable
 from metaphor_allennlp.study.coding.codebook import Codebook
 from metaphor_allennlp.study.labels import Label
 from metaphor_allennlp.study.notices import Notices
 from metaphor_allennlp.study.settings import Settings
 
+_TOKENS_AT_ONCE = 100_000  # A document takes several times the memory of its rows in a table.
 
-@dataclass(frozen=True)
-class Text:
-    """A marked text, with its `group`. `key` names its marks in the study's folder."""
 
-    document: MarkedDocument
+class Text(NamedTuple):
+    """A marked text, which has that `number` in a `table`. `key` names its marks in the folder."""
+
+    table: TextTable
+    number: int
     key: str
+    name: str
+    metadata: Mapping[str, Any]
     group: str = ""
+
+    @property
+    def kind(self) -> Kind:
+        return self.table.kinds[self.number]
+
+    @property
+    def size(self) -> int:
+        """The number of its tokens."""
+        return self.table.token_edges[self.number + 1] - self.table.token_edges[self.number]
+
+    @property
+    def document(self) -> MarkedDocument:
+        return replace(self.table[self.number], name=self.name, metadata=self.metadata)
+
+
+def texts_of(documents: Iterable[tuple[str, MarkedDocument]]) -> Iterator[Text]:
+    """Put documents, each with its key, into tables as they come."""
+    waiting: list[tuple[str, MarkedDocument]] = []
+    size = 0
+    for pair in documents:
+        waiting.append(pair)
+        if (size := size + len(pair[1].starts)) >= _TOKENS_AT_ONCE:
+            yield from _in_a_table(waiting)
+            waiting, size = [], 0
+    yield from _in_a_table(waiting)
+
+
+def _in_a_table(documents: list[tuple[str, MarkedDocument]]) -> Iterator[Text]:
+    table = table_of([document for _, document in documents])
+    return (
+        Text(table, n, key, each.name, each.metadata) for n, (key, each) in enumerate(documents)
+    )
+
+
+def table_with(texts: Sequence[Text]) -> TextTable:
+    table = gathered(parts_of((text.table, text.number) for text in texts))
+    return replace(table, names=[t.name for t in texts], metadata=[t.metadata for t in texts])
+
+
+def in_one_table(texts: Sequence[Text]) -> list[Text]:
+    """Move texts into a table of their own, so that those from which they came can be freed."""
+    table = table_with(texts)
+    return [Text(table, number, *text[2:]) for number, text in enumerate(texts)]
 
 
 @dataclass(frozen=True)

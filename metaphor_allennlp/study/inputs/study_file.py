@@ -3,28 +3,31 @@
 A stopped run goes on from this file, and a later study can take the folder as its input.
 """
 
-import base64
 import hashlib
 import json
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, replace
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
-
-import numpy as np
 
 from metaphor_allennlp.core.errors import MetaphorError
-from metaphor_allennlp.core.marks.assembling import stored
-from metaphor_allennlp.core.marks.columns import DIMENSIONS
+from metaphor_allennlp.core.formats import table_bytes
 from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.core.storage import check_format, format_stamp
+from metaphor_allennlp.study import upgrading
 from metaphor_allennlp.study.coding.codebook import Codebook
-from metaphor_allennlp.study.inputs.materials import Materials, Text
+from metaphor_allennlp.study.inputs.materials import (
+    Materials,
+    Text,
+    in_one_table,
+    table_with,
+    texts_of,
+)
 from metaphor_allennlp.study.labels import Label
 from metaphor_allennlp.study.notices import Notices
 from metaphor_allennlp.study.settings import Settings
@@ -32,26 +35,32 @@ from metaphor_allennlp.study.settings import Settings
 FILE_NAME = "marks.sqlite"
 
 _FORMAT = "marks"
-_ARRAYS = {"sentence_starts": "<i4", "starts": "<i4", "ends": "<i4", "scores": "<f8"}
-_ARRAYS |= {"is_metaphor": "?", "is_word": "?"}
+_SCHEMA = """
+PRAGMA auto_vacuum = FULL;
+PRAGMA secure_delete = ON;
+CREATE TABLE IF NOT EXISTS entries (key PRIMARY KEY, content);
+CREATE TABLE IF NOT EXISTS batches (about, content);
+"""
 _LISTS = ("texts", "reference", "ungrouped")
 _MATERIALS = "materials"  # The key of the entry that lists the study's texts.
 _SECONDS_BETWEEN_COMMITS = 2
+_TOKENS_IN_A_BATCH = 500_000
+_MOST_SMALL_BATCHES = 8  # Marking leaves many, and they are slow to read.
 
 
 @contextmanager
-def opened(folder: Path, writing: bool = True) -> Iterator["Store"]:
-    """Whatever was put is kept, even if the block ends with an error."""
-    path = folder / FILE_NAME
+def opened(folder: Path | None, writing: bool = True) -> Iterator["Store"]:
+    """Whatever was put is kept, even if the block ends with an error. No folder means memory."""
+    path = folder / FILE_NAME if folder else ":memory:"
     try:
         with closing(sqlite3.connect(path, timeout=60)) as connection:
             if writing:
-                connection.execute("PRAGMA secure_delete = ON")
-                connection.execute("CREATE TABLE IF NOT EXISTS entries (key PRIMARY KEY, content)")
+                connection.executescript(_SCHEMA)
+            store = Store(connection, path, writing)
             try:
-                yield Store(connection, path)
+                yield store
             finally:
-                connection.commit()
+                store.commit()
     except sqlite3.Error as error:
         is_damaged = type(error) is sqlite3.DatabaseError  # A full disk or a lock is a subclass.
         advice = "; it is damaged, so move it aside, and run the study from its texts" * is_damaged
@@ -61,68 +70,126 @@ def opened(folder: Path, writing: bool = True) -> Iterator["Store"]:
 def remove_if_empty(folder: Path) -> bool:
     """Delete the folder's file if nothing is marked yet. Returns whether there is none now."""
     if (path := folder / FILE_NAME).exists():
-        with closing(sqlite3.connect(path)) as connection:
-            if connection.execute("SELECT 1 FROM entries").fetchone():
+        with opened(folder, writing=False) as store:
+            if not store.is_empty():
                 return False
         path.unlink()
     return True
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
-        self._connection, self._path = connection, path
-        self._committed = time.monotonic()
+    """Holds marks in batches of texts, by column. A text's key does not depend on its name."""
 
-    def get(self, key: str, name: str, metadata: Any) -> MarkedDocument | None:
-        """The marks under that key. They go by the text itself, so a file may be renamed."""
-        entry = self._read(key)
-        return entry and _document(entry, name, metadata)
+    def __init__(self, connection: sqlite3.Connection, path: Path | str, writing: bool) -> None:
+        self._connection, self._path, self._writing = connection, path, writing
+        self._committed = time.monotonic()
+        self._waiting: list[tuple[str, MarkedDocument]] = []
+
+    def is_empty(self) -> bool:
+        return not (self._batches() or self._connection.execute("SELECT 1 FROM entries").fetchone())
+
+    def find(self, keys: Collection[str]) -> dict[str, Text]:
+        """Give the marks under those keys, as texts with no name. Damaged ones count as missing."""
+        self.commit()
+        wanted, found = set(keys), dict[str, Text]()
+        for batch, about in self._batches().items():
+            if wanted.isdisjoint(about["keys"]):
+                continue
+            query = self._connection.execute("SELECT content FROM batches WHERE rowid = ?", [batch])
+            try:
+                table = table_bytes.from_bytes(query.fetchone()[0])
+            except zlib.error:
+                self._delete([batch] if self._writing else [])
+                continue
+            found |= {key: Text(table, n, key, "", {}) for n, key in enumerate(about["keys"])}
+        entries = ((key, self._read(key)) for key in self._entry_keys() if key in wanted)
+        earlier = texts_of((key, upgrading.marks_in(entry)) for key, entry in entries if entry)
+        return {text.key: text for text in earlier} | found
 
     def put(self, key: str, document: MarkedDocument) -> None:
-        self._write(key, _entry(document))
+        self._waiting.append((key, document))
         if time.monotonic() - self._committed > _SECONDS_BETWEEN_COMMITS:
-            self._connection.commit()
-            self._committed = time.monotonic()
+            self.commit()
+
+    def commit(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        self._add(list(texts_of(waiting)))
+        self._connection.commit()
+        self._committed = time.monotonic()
 
     def save(self, materials: Materials) -> None:
-        """Keep these materials but for their labels, and delete other texts, all or nothing."""
-        self._connection.commit()
+        """Keep these materials but for their labels, and delete other texts, all or nothing.
+
+        A batch is written again only if it has lost a text, or is one of many small ones.
+        """
+        self.commit()
         self._connection.execute("BEGIN IMMEDIATE")
-        texts = {text.key: text.document for name in _LISTS for text in getattr(materials, name)}
-        present = {key for (key,) in self._connection.execute("SELECT key FROM entries")}
+        texts = {text.key: text for name in _LISTS for text in getattr(materials, name)}
         with self._connection:
-            for key in texts.keys() - present:
-                self._write(key, _entry(texts[key]))
-            stale = [(key,) for key in present - texts.keys()]
-            self._connection.executemany("DELETE FROM entries WHERE key = ?", stale)
-            self._write(_MATERIALS, _listing(materials))
+            batches = self._batches()
+            small = {n for n, about in batches.items() if 4 * about["tokens"] < _TOKENS_IN_A_BATCH}
+            gone = {n for n, about in batches.items() if not texts.keys() >= set(about["keys"])}
+            gone |= small if len(small) > _MOST_SMALL_BATCHES else set()
+            self._delete(gone)
+            kept = {key for n, about in batches.items() if n not in gone for key in about["keys"]}
+            self._add([text for key, text in texts.items() if key not in kept])
+            listing = json.dumps(_listing(materials) | format_stamp(_FORMAT), default=str)
+            self._connection.execute("DELETE FROM entries")
+            entry = _MATERIALS, zlib.compress(listing.encode(), 1)
+            self._connection.execute("INSERT INTO entries VALUES (?, ?)", entry)
 
     def materials(self) -> Materials | None:
         """None if no run has finished here."""
-        if (found := self._read(_MATERIALS)) is None:
+        if not (found := self.listing()):
             return None
+        marks = self.find([listed["key"] for name in _LISTS for listed in found[name]])
+
+        def text(listed: dict[str, Any]) -> Text:
+            if (own := marks.get(listed["key"])) is None:
+                raise sqlite3.DatabaseError(f"the marks of {listed['name']} are missing")
+            return Text(*own[:3], listed["name"], listed["metadata"], listed["group"])
+
+        lists: dict[str, Any] = {name: in_one_table([*map(text, found[name])]) for name in _LISTS}
         return Materials(
-            Settings(**found["settings"]),
-            list(map(self._text, found["texts"])),
-            list(map(self._text, found["reference"])),
-            Codebook(**found["codebook"]),
-            list(map(Label.from_dict, found["labels"])),
-            Notices(**found["notices"]),
-            found["files"],
-            found.get("changed_since_version_1", []),
-            list(map(self._text, found.get("ungrouped", []))),
-            found.get("id") or uuid4().hex,
-            list(map(Label.from_dict, found.get("asked", []))),
+            settings=Settings(**found["settings"]),
+            codebook=Codebook(**found["codebook"]),
+            notices=Notices(**found["notices"]),
+            labels=list(map(Label.from_dict, found["labels"])),
+            asked=list(map(Label.from_dict, found["asked"])),
+            **{key: found[key] for key in ("files", "changed_since_version_1", "id")},
+            **lists,
         )
 
     def listing(self) -> dict[str, Any]:
         """Read what is stored of the materials, without their marks."""
-        return self._read(_MATERIALS) or {}
+        return upgrading.listing(found) if (found := self._read(_MATERIALS)) else {}
 
-    def _text(self, listed: dict[str, Any]) -> Text:
-        if (document := self.get(listed["key"], listed["name"], listed["metadata"])) is None:
-            raise sqlite3.DatabaseError(f"the marks of {listed['name']} are missing")
-        return Text(document, listed["key"], listed["group"])
+    def _batches(self) -> dict[int, dict[str, Any]]:
+        """Give each batch's `keys` and its number of `tokens`."""
+        if not self._connection.execute("PRAGMA table_info(batches)").fetchall():
+            return {}
+        found = {}
+        for batch, about in self._connection.execute("SELECT rowid, about FROM batches"):
+            with suppress(ValueError):
+                found[batch] = json.loads(about)
+                check_format(found[batch], _FORMAT, self._path)
+        return found
+
+    def _add(self, texts: Sequence[Text]) -> None:
+        sizes = accumulate(int(text.size) for text in texts)
+        pairs = zip(texts, sizes, strict=True)
+        for _, batch in groupby(pairs, lambda pair: pair[1] // _TOKENS_IN_A_BATCH):
+            table = table_with(own := [text for text, _ in batch])
+            about = {"keys": [text.key for text in own], "tokens": int(table.token_edges[-1])}
+            row = json.dumps(about | format_stamp(_FORMAT)), table_bytes.to_bytes(table)
+            self._connection.execute("INSERT INTO batches VALUES (?, ?)", row)
+
+    def _delete(self, batches: Iterable[int]) -> None:
+        for batch in batches:
+            self._connection.execute("DELETE FROM batches WHERE rowid = ?", [batch])
+
+    def _entry_keys(self) -> list[str]:
+        return [key for (key,) in self._connection.execute("SELECT key FROM entries")]
 
     def _read(self, key: str) -> Any:
         query = self._connection.execute("SELECT content FROM entries WHERE key = ?", (key,))
@@ -133,67 +200,15 @@ class Store:
         check_format(entry, _FORMAT, self._path)
         return entry
 
-    def _write(self, key: str, entry: dict[str, Any]) -> None:
-        content = zlib.compress(json.dumps(entry | format_stamp(_FORMAT), default=str).encode(), 1)
-        self._connection.execute("REPLACE INTO entries VALUES (?, ?)", (key, content))
-
 
 def key_of(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-def text_of(document: MarkedDocument) -> Text:
-    """For marks that were made elsewhere, whose key is their own content."""
-    return Text(document, key_of(_entry(document)))
-
-
 def _listing(materials: Materials) -> dict[str, Any]:
     def listed(text: Text) -> dict[str, Any]:
-        about = {"name": text.document.name, "metadata": dict(text.document.metadata)}
+        about = {"name": text.name, "metadata": dict(text.metadata)}
         return {"key": text.key, "group": text.group, **about}
 
     bare = replace(materials, texts=[], reference=[], ungrouped=[], labels=[])
     return asdict(bare) | {name: list(map(listed, getattr(materials, name))) for name in _LISTS}
-
-
-def _entry(document: MarkedDocument) -> dict[str, Any]:
-    origin = {k: v for k, v in document.origin().items() if k not in ("name", "metadata")}
-    values = {
-        name: _packed(column, "<f4") if isinstance(column, np.ndarray) else column
-        for name, column in document.values.items()
-    }
-    return {
-        "origin": origin,
-        "text": document.text,
-        "arrays": {name: _packed(getattr(document, name), kind) for name, kind in _ARRAYS.items()},
-        "values": values,
-        "spans": {name: _packed(spans, "<i4") for name, spans in document.spans.items()},
-    }
-
-
-def _document(entry: dict[str, Any], name: str, metadata: Any) -> MarkedDocument:
-    values = {
-        key: _unpacked(column, "<f4").reshape(-1, len(DIMENSIONS))
-        if isinstance(column, str)
-        else stored(key, column)
-        for key, column in entry["values"].items()
-    }
-    arrays: dict[str, Any] = {k: _unpacked(entry["arrays"][k], kind) for k, kind in _ARRAYS.items()}
-    return MarkedDocument(
-        name=name,
-        metadata=metadata,
-        **entry["origin"],
-        text=entry["text"],
-        start=0,
-        **arrays,
-        values=values,
-        spans={key: _unpacked(each, "<i4").reshape(-1, 2) for key, each in entry["spans"].items()},
-    )
-
-
-def _packed(array: np.ndarray, kind: str) -> str:
-    return base64.b64encode(array.astype(kind).tobytes()).decode()
-
-
-def _unpacked(content: str, kind: str) -> np.ndarray:
-    return np.frombuffer(base64.b64decode(content), kind)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from metaphor_allennlp.core.marks.coding import coded
 from metaphor_allennlp.core.text.sheet import column_name
-from metaphor_allennlp.study.corpus import coded
 from metaphor_allennlp.study.inputs.grouping import Rows, columns_of, values_in
 from metaphor_allennlp.study.names import counted
 from metaphor_allennlp.study.statistics.intervals import FEWEST_UNITS

@@ -20,8 +20,7 @@ from metaphor_allennlp.core.storage import (
     refuse_to_replace,
     write_json,
 )
-from metaphor_allennlp.study import labels
-from metaphor_allennlp.study.coding.checked_files import VERSION_1_FILES
+from metaphor_allennlp.study import labels, upgrading
 from metaphor_allennlp.study.inputs import study_file
 from metaphor_allennlp.study.inputs.given_paths import RECORD, holds_a_study, record_in
 from metaphor_allennlp.study.outputs import figures, record, word_tables
@@ -48,9 +47,9 @@ TABLES = (
 
 # In a study of more words than this, these files take most of the time, so they must be asked for.
 MANY_WORDS, BULKY = 500_000, ("words.csv", "metaphors.csv", PAGE)
+_MANY_TEXTS = 10_000  # If such a study has more texts than this, so must texts.csv.
 
 _STAGING, _LOCK = ".writing", ".lock"
-_OF_VERSION_1 = (PAGE, "groups.csv", "rates.csv", "texts.csv", "keyness.csv", "words.csv", RECORD)
 
 
 def _file_of(table: str) -> str:
@@ -103,12 +102,19 @@ def save(study: "Study", folder: Path, export: bool = False) -> Path:
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir()
         try:
-            _write_results(study, staging, () if export or not study.is_large else BULKY)
+            _write_results(study, staging, () if export else held_back(study))
             with study_file.opened(folder) as opened:
                 opened.save(study.materials)
             return _move_in(study, staging, folder)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
+
+
+def held_back(study: "Study") -> tuple[str, ...]:
+    """List the files that are written only if they are asked for."""
+    if len(study.corpus.marked) <= MANY_WORDS:
+        return ()
+    return (*BULKY, "texts.csv") if len(study.corpus.texts) > _MANY_TEXTS else BULKY
 
 
 def _write_results(study: "Study", folder: Path, left_out: Sequence[str]) -> None:
@@ -119,9 +125,10 @@ def _write_results(study: "Study", folder: Path, left_out: Sequence[str]) -> Non
             folder / _file_of(table), study.rows(table), EMPTY_HEADERS.get(table)
         )
         if written >= tables.SPREADSHEET_ROWS:
+            parquet = tables.as_parquet(folder / _file_of(table))
             message = (
                 f"{_file_of(table)} has {written:,} rows, and a spreadsheet opens only the first "
-                f"{tables.SPREADSHEET_ROWS - 1:,}; read it in R or pandas"
+                f"{tables.SPREADSHEET_ROWS - 1:,}; {parquet.name} has them all, for R or pandas"
             )
             warn(message)
             study.warnings += [] if message in study.warnings else [message]
@@ -146,9 +153,7 @@ def _write_table(path: Path, rows: Iterable[Row], empty_header: Sequence[str] | 
 
 
 def _move_in(study: "Study", staging: Path, folder: Path) -> Path:
-    earlier = record_in(folder)
-    if earlier.get("format_version") == 1:
-        earlier = _set_version_1_aside(folder, earlier)
+    earlier = upgrading.set_results_aside(folder, record_in(folder))
     ours = _unchanged_files(folder, earlier, study.settings.tables)
     staged = [path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file()]
     checksums = {name: file_checksum(staging / name) for name in sorted(staged)}
@@ -224,15 +229,3 @@ def _sample_entry(
         warn(f"{folder / SAMPLE}: is kept for your labels; the new sample is {name}")
     has_labels = bool(word_tables.labels_to_carry(study))
     return {"file": name, **drawn, "sha256": None if has_labels else checksum}
-
-
-def _set_version_1_aside(folder: Path, earlier: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 recorded no checksums but the sample's, so any of its tables may hold edits."""
-    names = chain([VERSION_1_FILES], (f"{VERSION_1_FILES}-{number}" for number in count(2)))
-    (aside := next(folder / name for name in names if not (folder / name).exists())).mkdir()
-    for name in _OF_VERSION_1:
-        with suppress(FileNotFoundError):
-            (folder / name).rename(aside / name)
-    warn(f"{folder}: the results of an earlier release are kept in {aside}")
-    sample = earlier.get("sample") or {}
-    return {"files": {sample["file"]: sample.get("sha256")} if "file" in sample else {}}

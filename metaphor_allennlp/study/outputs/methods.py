@@ -57,13 +57,13 @@ def _of_the_marks(study: "Study") -> Iterator[str]:
         f"{__version__}, with the model {listed(names, ' or ')}{threshold}."
     )
     is_shipped = all(model and model["name"] in SHIPPED for model in models)
-    if is_shipped and {text.scheme for text in corpus.texts} == {"broad"}:
+    if is_shipped and {kind.scheme for kind in corpus.texts.distinct_kinds} == {"broad"}:
         yield "It follows MIPVU, as in the VU Amsterdam Metaphor Corpus (Steen et al. 2010)."
     if settings["pos"]:
         yield f"Only words tagged {', '.join(settings['pos'])} were judged."
     if settings["min_novelty"] is not None:
         yield f"Only metaphors with a novelty of at least {settings['min_novelty']:g} were counted."
-    if level := corpus.texts[0].selection.get("min_salience"):
+    if level := corpus.texts.kinds[0].selection.get("min_salience"):
         yield f"Only metaphors with a salience of at least {level:g} were counted."
     has_salience = corpus.has("salience")
     if is_shipped and SOURCE in study.items:

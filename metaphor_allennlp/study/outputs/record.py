@@ -14,15 +14,15 @@ _LEFT_OUT = ("no_group", "no_words", "unread", "not_prose")
 
 
 def models_of(corpus: Corpus) -> list[Any]:
-    return list({str(text.model): text.model for text in corpus.texts}.values())
+    return list({str(kind.model): kind.model for kind in corpus.texts.distinct_kinds}.values())
 
 
 def settings_of(study: "Study") -> dict[str, Any]:
     """The options, with those that saved marks were made with in place of the defaults."""
-    texts = study.corpus.texts
-    settings = study.settings.to_dict() | dict(texts[0].selection) | {"unit": study.units.name}
+    kinds = study.corpus.texts.distinct_kinds
+    settings = study.settings.to_dict() | dict(kinds[0].selection) | {"unit": study.units.name}
     settings["min_salience"] = study.settings.min_salience
-    if len(thresholds := {text.threshold for text in texts}) == 1:
+    if len(thresholds := {kind.threshold for kind in kinds}) == 1:
         settings["threshold"] = thresholds.pop()
     if len(models := models_of(study.corpus)) == 1 and models[0]:
         settings["model"] = models[0]["name"]
@@ -30,7 +30,8 @@ def settings_of(study: "Study") -> dict[str, Any]:
 
 
 def record_of(study: "Study") -> dict[str, Any]:
-    corpus, models = study.corpus, models_of(study.corpus)
+    corpus, texts, models = study.corpus, study.corpus.texts, models_of(study.corpus)
+    by_text = texts.names, texts.kinds, corpus.group_of_text.tolist(), corpus.sizes.tolist()
     return {
         **format_stamp("study"),
         "version": __version__,
@@ -56,11 +57,9 @@ def record_of(study: "Study") -> dict[str, Any]:
         "coders": study.labels.coders,
         "groups": study.groups,
         "texts": [
-            {"file": text.name, "group": corpus.groups[group], "words": size}
-            | {key: getattr(text, key) for key in ("language", "scheme", "threshold")}
-            | ({"model": text.model} if len(models) > 1 else {})
-            for text, group, size in zip(
-                corpus.texts, corpus.group_of_text.tolist(), corpus.sizes.tolist(), strict=True
-            )
+            {"file": name, "group": corpus.groups[group], "words": size, "language": kind.language}
+            | {"scheme": kind.scheme, "threshold": kind.threshold}
+            | ({"model": kind.model} if len(models) > 1 else {})
+            for name, kind, group, size in zip(*by_text, strict=True)
         ],
     }

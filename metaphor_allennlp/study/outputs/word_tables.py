@@ -10,9 +10,9 @@ from metaphor_allennlp.core.labels.coders import AGREED
 from metaphor_allennlp.core.labels.mapping_names import mapping_name
 from metaphor_allennlp.core.marks.columns import profile_names
 from metaphor_allennlp.core.marks.word_table import WordColumns
+from metaphor_allennlp.study import upgrading
 from metaphor_allennlp.study.coding.codebook import NONE
 from metaphor_allennlp.study.coding.recoding import COLUMN_OF_CODE
-from metaphor_allennlp.study.coding.sampling import as_version_1_named_it
 from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.labels import EXPRESSION, SOURCE, TARGET, Label
 from metaphor_allennlp.study.statistics import agreement
@@ -36,16 +36,22 @@ def _rows(table: WordColumns, header: list[str]) -> Iterator[Row]:
 
 def _value_names(corpus: Corpus) -> list[str]:
     """The columns in which any word has a value."""
-    names = dict.fromkeys(name for text in corpus.texts for name in text.values)
-    return [name for name in names if name not in profile_names() and corpus.has(name)]
+    return [n for n in corpus.texts.value_names if n not in profile_names() and corpus.has(n)]
 
 
-def _by_text(corpus: Corpus, words: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-    """Split some words, which are in order, into each text's number, words and rows."""
-    edges = [*words.searchsorted(corpus.firsts).tolist(), len(words)]
-    for text, first in enumerate(corpus.firsts.tolist()):
-        if len(own := words[edges[text] : edges[text + 1]]):
-            yield text, own, corpus.rows[text][own - first]
+def _tables(
+    corpus: Corpus, words: np.ndarray, names: list[str]
+) -> Iterator[tuple[np.ndarray, WordColumns]]:
+    """Yield some words, which are in order, a stretch at a time and with their table."""
+    texts, edges = corpus.texts, [*words.searchsorted(corpus.firsts).tolist(), len(words)]
+    for run in texts.runs(np.flatnonzero(np.diff(edges)).tolist()):
+        own = words[edges[run.start] : edges[run.stop]]
+        tokens = corpus.tokens[own]
+        table = rounded_word_table(texts.joined(run), tokens - texts.token_edges[run.start], names)
+        table |= {side: texts.columns[f"{side}s"][tokens].tolist() for side in ("start", "end")}
+        table["file"] = [texts.names[text] for text in corpus.text_of_word[own].tolist()]
+        table["group"] = [corpus.groups[group] for group in corpus.group_of(own).tolist()]
+        yield own, table
 
 
 def word_rows(study: "Study") -> Iterator[Row]:
@@ -53,16 +59,14 @@ def word_rows(study: "Study") -> Iterator[Row]:
     corpus = study.corpus
     names = [*_value_names(corpus), EXPRESSION]
     header = [*_PLACE, "label", "score", *names, "checked", "group", *_SENTENCE]
-    for text, words, rows in _by_text(corpus, np.flatnonzero(corpus.judged | corpus.checked)):
-        table = rounded_word_table(corpus.texts[text], rows, names)
+    for words, table in _tables(corpus, np.flatnonzero(corpus.judged | corpus.checked), names):
         table["checked"] = corpus.checked[words].astype(int).tolist()
-        table["group"] = [corpus.groups[corpus.group_of_text[text]]] * len(rows)
         yield from _rows(table, header)
 
 
 def metaphor_rows(study: "Study") -> Iterator[Row]:
     """Yield a row for each expression, or for each mapping in it. `label` is left for a person."""
-    return _rows_to_code(study.corpus, *_main_words(study.corpus, study.expression_of_word))
+    return _rows_to_code(study.corpus, *_main_words(study.corpus))
 
 
 def mapping_sample_rows(study: "Study") -> Iterator[Row]:
@@ -70,7 +74,7 @@ def mapping_sample_rows(study: "Study") -> Iterator[Row]:
     tested = (*study.keyness, *study.trends)
     findings = [row["item"] for row in tested if row["significant"] and row["kind"] == MAPPING]
     words = study.mapping_lines.to_check(findings) if study.mapping_lines else []
-    ones, ordered = np.ones(len(study.corpus.marked), int), sorted(words)
+    ordered, ones = sorted(words), np.ones(len(words), int)
     rows = _rows_to_code(study.corpus, np.array(ordered, int), ones, 0 * ones)
     return map(dict(zip(ordered, rows, strict=True)).__getitem__, words)
 
@@ -80,12 +84,10 @@ def _rows_to_code(
 ) -> Iterator[Row]:
     names = _value_names(corpus)
     others = [name for name in names if name not in COLUMN_OF_CODE.values()]
-    keys = list(dict.fromkeys(key for text in corpus.texts for key in text.metadata))
+    keys = list(dict.fromkeys(key for own in corpus.texts.metadata for key in own))
     header = [*METAPHOR_COLUMNS, *others, "score", "marked_words", "checked", "group", *_SENTENCE]
     header += map(metadata_column, keys)
-    for text, words, rows in _by_text(corpus, main_words):
-        document = corpus.texts[text]
-        table = rounded_word_table(document, rows, [*names, *COLUMN_OF_CODE.values(), EXPRESSION])
+    for words, table in _tables(corpus, main_words, [*names, *COLUMN_OF_CODE.values(), EXPRESSION]):
         table |= {code: table[column] for code, column in COLUMN_OF_CODE.items()}
         domains = zip(table[TARGET], table[SOURCE], corpus.mapped[words], strict=True)
         table["mapping"] = [
@@ -94,32 +96,30 @@ def _rows_to_code(
         table[EXPRESSION] = [e or w for e, w in zip(table[EXPRESSION], table["word"], strict=True)]
         marked = (table[name] for name in (*_SENTENCE, "word", EXPRESSION))
         table["in_context"] = list(map(_in_context, *marked))
-        table["label"] = [None] * len(rows)
-        table["marked_words"], table["checked"] = sizes[words].tolist(), checked[words].tolist()
-        same = {metadata_column(key): document.metadata.get(key) for key in keys}
-        same["group"] = corpus.groups[corpus.group_of_text[text]]
-        yield from _rows(table | {k: [v] * len(rows) for k, v in same.items()}, header)
+        table["label"] = [None] * len(words)
+        own = main_words.searchsorted(words)
+        table["marked_words"], table["checked"] = sizes[own].tolist(), checked[own].tolist()
+        metadata = [corpus.texts.metadata[text] for text in corpus.text_of_word[words].tolist()]
+        table |= {metadata_column(key): [each.get(key) for each in metadata] for key in keys}
+        yield from _rows(table, header)
 
 
-def _main_words(corpus: Corpus, expressions: np.ndarray) -> tuple[np.ndarray, ...]:
+def _main_words(corpus: Corpus) -> tuple[np.ndarray, ...]:
     """Choose the words that have a row, and count for each the marks and checked marks under it.
 
     Every word that counts in a mapping has a row. The first of an expression stands for its other
     marks too, and an expression with none has the word that is nearest to having a mapping.
     """
     marks = np.flatnonzero(corpus.marked)
-    rank = corpus.is_content.astype(int)
+    rank, expressions = corpus.is_content[marks].astype(int), corpus.expressions_of(marks)
     for name, weight in (("domain_family", 4), ("target_domain", 2)):
-        rank += weight * (corpus.having(name) & corpus.mapped)
-    ranked = marks[np.lexsort((marks, -rank[marks], expressions[marks]))]
-    numbers, firsts = np.unique(expressions[ranked], return_index=True)
-    of_expression = ranked[firsts][numbers.searchsorted(expressions[marks])]
+        rank += weight * (corpus.having(name) & corpus.mapped)[marks]
+    order = np.lexsort((marks, -rank, expressions))
+    numbers, firsts = np.unique(expressions[order], return_index=True)
+    of_expression = marks[order[firsts]][numbers.searchsorted(expressions)]
     mains = np.where(corpus.in_a_mapping[marks], marks, of_expression)
-    sizes, checked = (
-        np.bincount(chosen, minlength=len(expressions))
-        for chosen in (mains, mains[corpus.checked[marks]])
-    )
-    return np.unique(mains), sizes, checked
+    words, places, sizes = np.unique(mains, return_inverse=True, return_counts=True)
+    return words, sizes, np.bincount(places[corpus.checked[marks]], minlength=len(words))
 
 
 def _in_context(sentence: str, word_start: int, word: str, expression: str = "") -> str:
@@ -139,11 +139,9 @@ def _in_context(sentence: str, word_start: int, word: str, expression: str = "")
 def _rows_to_check(corpus: Corpus, words: list[int]) -> Iterator[Row]:
     """A row for each word, in the order given, with nothing that shows the model's mark."""
     found: dict[int, Row] = {}
-    for text, own, rows in _by_text(corpus, np.array(sorted(words), int)):
-        table = rounded_word_table(corpus.texts[text], rows, [])
-        table["label"] = [None] * len(rows)
+    for own, table in _tables(corpus, np.array(sorted(words), int), []):
+        table["label"] = [None] * len(own)
         table["in_context"] = list(map(_in_context, *(table[k] for k in (*_SENTENCE, "word"))))
-        table["group"] = [corpus.groups[corpus.group_of_text[text]]] * len(rows)
         header = [*_PLACE, "label", "in_context", *_SENTENCE, "group"]
         found |= dict(zip(own.tolist(), _rows(table, header), strict=True))
     return map(found.__getitem__, words)
@@ -157,7 +155,7 @@ def labels_to_carry(study: "Study") -> dict[int, Label]:
     """
     words, by_word = study.sample.words, study.labels.by_word
     labels = [label for own in by_word.values() for label in own.values()]
-    current = ("", study.sample.draw, as_version_1_named_it(study.sample).draw)
+    current = ("", study.sample.draw, upgrading.earlier_name(study.sample))
     coders = {label.coder for label in labels if label.coder == _SAMPLE}
     coders = coders or {label.coder for label in labels if label.draw not in current}
     coder = coders.pop() if len(coders) == 1 else _SAMPLE

@@ -3,15 +3,17 @@
 import base64
 import zlib
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from metaphor_allennlp.core.marks.columns import DIMENSIONS, Column
-from metaphor_allennlp.core.marks.document import MarkedDocument
+from metaphor_allennlp.core.marks.coding import Dictionary
+from metaphor_allennlp.core.marks.columns import Column
+from metaphor_allennlp.core.marks.text_table import VALUES
 from metaphor_allennlp.core.text.normalising import lookup_key
+from metaphor_allennlp.study.words import Words
 
+_WORDS_AT_ONCE = 100_000
 _MOST_PROFILED = 250_000  # In a page of more words, only the marked ones have profiles.
 
 
@@ -20,14 +22,6 @@ class Encoded(NamedTuple):
 
     data: np.ndarray
     about: dict[str, Any]
-
-
-def word_rows(text: MarkedDocument) -> np.ndarray:
-    return np.flatnonzero(text.is_word)
-
-
-def concatenated(arrays: Iterable[Any], kind: Any = int) -> np.ndarray:
-    return np.concatenate([np.empty(0, kind), *arrays]).astype(kind)
 
 
 def narrowest(values: np.ndarray) -> np.ndarray:
@@ -43,12 +37,12 @@ def packed(array: np.ndarray) -> list[Any]:
     return [array.itemsize, base64.b64encode(zlib.compress(planes)).decode()]
 
 
-def names(values: Iterable[Any]) -> Encoded:
-    """Number each different value, in the order in which they come."""
-    codes: dict[Any, int] = {None: -1, "": -1}
-    data = np.array([codes.setdefault(value, len(codes) - 2) for value in values], float)
+def names(values: Iterable[Any], codes: np.ndarray) -> Encoded:
+    """Number each different one of the values, at which `codes` point."""
+    places: dict[Any, int] = {None: -1, "": -1}
+    data = np.array([places.setdefault(value, len(places) - 2) for value in values], float)
     data[data < 0] = np.nan
-    return Encoded(narrowest(data), {"values": [str(name) for name in codes][2:]})
+    return Encoded(narrowest(data)[codes], {"values": [str(name) for name in places][2:]})
 
 
 def rounded(values: Iterable[float | None], digits: int) -> np.ndarray:
@@ -57,29 +51,32 @@ def rounded(values: Iterable[float | None], digits: int) -> np.ndarray:
     return np.rint(kept * 10**digits)
 
 
-def forms(texts: Sequence[MarkedDocument]) -> list[str]:
+def forms(words: Words) -> Encoded:
     """Each word in lower case, as a search looks it up."""
-    typed = list(chain.from_iterable(text.words(word_rows(text)) for text in texts))
-    keys = {word: lookup_key(word) for word in set(typed)}
-    return [keys[word] for word in typed]
+    typed = Dictionary()
+    stretches = np.array_split(words.tokens, 1 + len(words.tokens) // _WORDS_AT_ONCE)
+    codes = np.concatenate([typed.codes(words.texts.words(tokens)) for tokens in stretches])
+    return names(map(lookup_key, typed), codes)
 
 
-def encoded(column: Column, texts: Sequence[MarkedDocument], plain: list[str]) -> Encoded:
-    """Encode a declared column. A word with no lemma gets its `plain` form."""
+def encoded(column: Column, layers: Sequence[Words]) -> Encoded:
+    """Encode a declared column, for one version of the words after another."""
     if column.type == "word":
-        offsets = concatenated((_offsets(text, column.name) for text in texts), float)
+        offsets = np.concatenate([_offsets(words, column.name) for words in layers])
         return Encoded(narrowest(offsets), {"type": "word"})
     if column.type == "profile":
-        return _profiles(column.name, texts)
-    values = list(chain.from_iterable(text.column(column.name, word_rows(text)) for text in texts))
-    if column.name == "lemma":
-        values = [lemma or form for lemma, form in zip(values, plain, strict=True)]
-    kind = _type_of(values) if column.type == "any" else column.type
+        return _profiles(column.name, layers[0])
+    values: list[Any] = []
+    parts = []
+    for own, codes in (words.coded(column.name) for words in layers):
+        parts.append(codes.astype(np.int32) + len(values))
+        values += own
+    codes, kind = np.concatenate(parts), _type_of(values) if column.type == "any" else column.type
     if kind == "text":
-        found = names(values if column.type == "text" else map(_as_text, values))
+        found = names(values if column.type == "text" else map(_as_text, values), codes)
         return Encoded(found.data, {"type": kind, **found.about})
     digits = column.digits if kind == "number" else 0
-    return Encoded(narrowest(rounded(values, digits)), {"type": kind, "digits": digits})
+    return Encoded(narrowest(rounded(values, digits))[codes], {"type": kind, "digits": digits})
 
 
 def _type_of(values: list[Any]) -> str:
@@ -95,24 +92,19 @@ def _as_text(value: Any) -> str | None:
     return None if value is None else str(value)
 
 
-def _offsets(text: MarkedDocument, name: str) -> np.ndarray:
+def _offsets(words: Words, name: str) -> np.ndarray:
     """How many words further on is the word that each one points at."""
-    rows = word_rows(text)
-    targets = text.rows_pointed_at(name, rows)
-    is_given = (targets >= 0) & text.is_word[targets]
-    return np.where(is_given, rows.searchsorted(targets) - np.arange(len(rows)), np.nan)
+    offsets = np.full(len(words.tokens), np.nan, np.float32)
+    own = np.flatnonzero(words.among_words(words.texts.coded(name)[1]))
+    targets = words.texts.pointed_at(name, words.tokens[own])
+    is_word = words.texts.columns["is_word"][targets]
+    offsets[own[is_word]] = (words.words_from(targets) - own)[is_word]
+    return offsets
 
 
-def _profiles(name: str, texts: Sequence[MarkedDocument]) -> Encoded:
+def _profiles(name: str, words: Words) -> Encoded:
     """Flag the words that have a profile, and keep their values, in tenths, beside the flags."""
-    is_small = sum(text.is_word.sum() for text in texts) <= _MOST_PROFILED
-    flags, rows = [], []
-    for text in texts:
-        values = text.values.get(name)
-        if not isinstance(values, np.ndarray):
-            values = np.full((len(text.starts), len(DIMENSIONS)), np.nan)
-        kept = text.is_word & ~np.isnan(values[:, 0]) & (text.is_metaphor | is_small)
-        flags.append(np.where(kept, 1, np.nan)[text.is_word])
-        rows.append(np.rint(10 * values[kept]).ravel())
-    about = {"type": "profile", "packedRows": packed(narrowest(concatenated(rows)))}
-    return Encoded(narrowest(concatenated(flags, float)), about)
+    values = words.column(VALUES + name)
+    kept = ~np.isnan(values[:, 0]) & (words.marked | (len(values) <= _MOST_PROFILED))
+    about = {"type": "profile", "packedRows": packed(narrowest(np.rint(10 * values[kept]).ravel()))}
+    return Encoded(narrowest(np.where(kept, 1, np.nan)), about)

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, TextIO
 from metaphor_allennlp.core.formats.writer import Writer
 from metaphor_allennlp.core.marks.assembling import joined
 from metaphor_allennlp.core.marks.document import DocumentStream, MarkedDocument
-from metaphor_allennlp.study.corpus import USUAL_SALIENCE
+from metaphor_allennlp.core.marks.table_making import table_of
 from metaphor_allennlp.study.page.html_file import html_file
 from metaphor_allennlp.study.page.sharing import for_sending
 from metaphor_allennlp.study.page.study_data import study_data
 from metaphor_allennlp.study.page.word_data import page_data
+from metaphor_allennlp.study.words import USUAL_SALIENCE, Words
 
 if TYPE_CHECKING:
     from metaphor_allennlp.study.results import Study
@@ -26,7 +27,7 @@ class HtmlWriter(Writer):
     def close(self) -> None:
         selection = self._texts[0].selection if self._texts else {}
         level = selection.get("min_salience", USUAL_SALIENCE)
-        data = page_data(self._texts, self._model, min_salience=level)
+        data = page_data(Words(table_of(self._texts), level), self._model)
         self._output.write(html_file("report", data))
 
 

@@ -13,6 +13,8 @@ import numpy as np
 
 from metaphor_allennlp.core.labels import domains
 from metaphor_allennlp.core.labels.mapping_names import target_names
+from metaphor_allennlp.study import upgrading
+from metaphor_allennlp.study.outputs.record import models_of
 from metaphor_allennlp.study.page.arrays import packed
 from metaphor_allennlp.study.page.word_data import page_data
 
@@ -29,13 +31,9 @@ _OF_MAPPINGS = ("group", "target", "source", "rate_low", "rate_high", "dispersio
 
 def study_data(study: "Study") -> dict[str, Any]:
     corpus = study.corpus
-    models = {
-        f"{m['name']} {m['checksum']}" if (m := t.model) else "(unknown)" for t in corpus.texts
-    }
+    models = {f"{m['name']} {m['checksum']}" if m else "(unknown)" for m in models_of(corpus)}
     name = " and ".join(sorted(models))
-    data = page_data(
-        corpus.texts, name, study.model_corpus.texts, list(study.categories), corpus.min_salience
-    )
+    data = page_data(corpus, name, study.model_corpus, list(study.categories))
     for number, text in enumerate(data["texts"]):
         time = np.nan if study.times is None else float(study.times[number])
         text |= {"group": int(corpus.group_of_text[number]), "time": None if isnan(time) else time}
@@ -105,7 +103,7 @@ def _keyness(rows: list[Row]) -> dict[str, Any]:
 def _stretches(study: "Study", rows: Iterable[Row]) -> Iterator[Row]:
     """Give each cluster or chain the numbers of its text and of its first and last word."""
     corpus = study.corpus
-    numbers = {text.name: number for number, text in enumerate(corpus.texts)}
+    numbers = {name: number for number, name in enumerate(corpus.texts.names)}
     for row in rows:
         text = numbers[row["file"]]
         first = corpus.word_at(text, int(corpus.texts[text].starts.searchsorted(row["start"])))
@@ -114,7 +112,7 @@ def _stretches(study: "Study", rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _coding(study: "Study") -> dict[str, Any]:
-    old, sources = study.sample_of_version_1(), study.model_corpus.coded("domain_family")[0]
+    sources = study.model_corpus.coded("domain_family")[0]
     return {
         "categories": study.categories,
         "domains": {
@@ -124,7 +122,7 @@ def _coding(study: "Study") -> dict[str, Any]:
         },
         "agreement": study.agreement,
         "sample": _sample(study),
-        "oldSample": {"draw": old.draw, "words": old.words},
+        "oldSample": upgrading.sample_in_browsers(study.layers.own, study.materials),
     }
 
 

@@ -1,10 +1,9 @@
 """The texts and their words, as the page's script reads them. Punctuation has no row here."""
 
-import hashlib
 import math
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -18,11 +17,10 @@ from metaphor_allennlp.core.marks.columns import (
     Column,
     column_named,
 )
-from metaphor_allennlp.core.marks.document import MarkedDocument
 from metaphor_allennlp.core.text import languages
-from metaphor_allennlp.study.corpus import USUAL_SALIENCE, can_be_mapped
 from metaphor_allennlp.study.page import arrays
-from metaphor_allennlp.study.page.arrays import concatenated, narrowest, packed, word_rows
+from metaphor_allennlp.study.page.arrays import narrowest, packed
+from metaphor_allennlp.study.words import Words
 
 # Any other column's title is its name.
 _TITLES = {
@@ -38,57 +36,46 @@ _TITLES = {
 
 
 def page_data(
-    texts: Sequence[MarkedDocument],
-    model: str,
-    before_labels: Sequence[MarkedDocument] | None = None,
-    categories: Sequence[str] = (),
-    min_salience: float = USUAL_SALIENCE,
+    words: Words, model: str, before_labels: Words | None = None, categories: Sequence[str] = ()
 ) -> dict[str, Any]:
     """Everything that a page without a study holds.
 
-    `before_labels` has the same texts with the model's own marks, for a coder who works blind.
+    `before_labels` has the same words with the model's own marks, for a coder who works blind.
     `categories` are the columns of the user's own codes.
     """
-    earlier = before_labels or texts
-    changed = [n for n, text in enumerate(texts) if earlier[n] is not text]
-    both = [*texts, *(earlier[n] for n in changed)]
-    sizes = [int(text.is_word.sum()) for text in texts]
-    firsts = np.cumsum([0, *sizes])
-    changed_words = concatenated(np.arange(firsts[n], firsts[n + 1]) for n in changed)
+    texts, size = words.texts, len(words.tokens)
+    both = list(dict.fromkeys([words, before_labels or words]))
     swaps: dict[str, dict[str, Any]] = {"arrays": {}, "columns": {}}
 
     def final(kind: str, name: str, data: np.ndarray) -> list[Any]:
-        """Pack the values of `texts`, and note those that were different before the labels."""
-        now, before = np.split(data, [firsts[-1]])
-        differs = now[changed_words] != before
-        swaps[kind][name] = [changed_words[differs].tolist(), before[differs].tolist()]
+        """Pack the values of `words`, and note those that were different before the labels."""
+        now, before = data[:size], data[len(data) - size :]
+        differs = np.flatnonzero(now != before)
+        swaps[kind][name] = [differs.tolist(), before[differs].tolist()]
         return packed(now)
 
-    forms = arrays.forms(both)
-    having = [[name for name in text.values if text.has(name)] for text in both]
+    having = {name for each in both for name in each.texts.value_names if each.has(name)}
     columns = []
-    for column in _columns_among({"lemma"}.union(*having), categories):
-        data, about = arrays.encoded(column, both, forms)
-        is_fixed = column.type == "profile"
-        content = packed(data[: firsts[-1]]) if is_fixed else final("columns", column.name, data)
+    for column in _columns_among({"lemma", *having}, categories):
+        data, about = arrays.encoded(column, both)
+        content = packed(data) if column.type == "profile" else final("columns", column.name, data)
         columns.append({**_declaration(column), **about, "packed": content})
-    form = arrays.names(forms[: firsts[-1]])
-    marks = {name: final("arrays", name, data) for name, data in _marks(both, min_salience).items()}
-    places = {name: packed(narrowest(data)) for name, data in _places(texts).items()}
+    form = arrays.forms(words)
+    marks = {name: final("arrays", name, data) for name, data in _marks(both).items()}
+    places = {name: packed(narrowest(data)) for name, data in _places(words).items()}
     shown = {column["name"] for column in columns}
-    titles = _short_names([text.name for text in texts])
     return {
         "model": re.sub(r"\b([0-9a-f]{8})[0-9a-f]{56}\b", r"(\1)", model),
-        "threshold": _level(texts[0].threshold if texts else 0.5),
+        "threshold": _level(texts.kinds[0].threshold if texts else 0.5),
         "dimensions": DIMENSIONS,
-        "texts": list(map(_about, texts, titles, sizes, having)),
+        "texts": list(_about_each_text(words)),
         "forms": form.about["values"],
-        "arrays": {**places, **marks, "form": packed(form.data), "checked": _none(firsts[-1])},
+        "arrays": {**places, **marks, "form": packed(form.data), "checked": _none(size)},
         "columns": columns,
         "absent": [
             _title(c) for c in COLUMNS.values() if c.name not in shown and c.type != "profile"
         ],
-        "minSalience": min_salience if "salience" in shown else None,
+        "minSalience": words.min_salience if "salience" in shown else None,
         "mappingNames": _mapping_names(both),
         "beforeLabels": swaps,
         "labels": [],
@@ -122,69 +109,73 @@ def _declaration(column: Column) -> dict[str, Any]:
     }
 
 
-def _places(texts: Sequence[MarkedDocument]) -> dict[str, np.ndarray]:
+def _places(words: Words) -> dict[str, np.ndarray]:
     """Offsets are stored as differences, which compress well. An unjudged word scores below 0."""
-    starts, ends = ([getattr(t, side)[t.is_word] for t in texts] for side in ("starts", "ends"))
-    scores = concatenated((text.scores[text.is_word] for text in texts), float)
+
+    def after(starts: np.ndarray, earlier: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+        """Take from each start the `earlier` offset of the entry before it, within its text."""
+        before = np.append(0, earlier)
+        before[firsts] = 0
+        return starts - before[:-1]
+
+    texts, starts, ends = words.texts, words.column("starts"), words.column("ends")
     return {
-        "sentence": concatenated(np.diff(text.sentence_starts, prepend=0) for text in texts),
-        "gap": concatenated(s - np.pad(e, (1, 0))[:-1] for s, e in zip(starts, ends, strict=True)),
-        "length": concatenated(ends) - concatenated(starts),
-        "score": arrays.rounded(scores.tolist(), SCORE_DIGITS),
+        "sentence": after(texts.sentence_starts, texts.sentence_starts, texts.sentence_edges),
+        "gap": after(starts, ends, words.firsts),
+        "length": ends - starts,
+        "score": arrays.rounded(words.column("scores").tolist(), SCORE_DIGITS),
     }
 
 
-def _marks(texts: Sequence[MarkedDocument], min_salience: float) -> dict[str, np.ndarray]:
+def _marks(layers: Sequence[Words]) -> dict[str, np.ndarray]:
     return {
-        "marked": concatenated((text.is_metaphor[text.is_word] for text in texts), "i1"),
-        "mapped": concatenated((can_be_mapped(text, min_salience) for text in texts), "i1"),
-        "inExpression": narrowest(concatenated(map(_places_in_expressions, texts))),
+        "marked": np.concatenate([words.marked for words in layers]).astype("i1"),
+        "mapped": np.concatenate([words.can_be_mapped for words in layers]).astype("i1"),
+        "inExpression": narrowest(np.concatenate(list(map(_places_in_expressions, layers)))),
     }
 
 
-def _mapping_names(texts: Sequence[MarkedDocument]) -> list[list[str]]:
+def _mapping_names(layers: Sequence[Words]) -> list[list[str]]:
     """List each target and source that occur together, with the name of their mapping."""
-    columns = ((text.column("target_domain"), text.column("domain_family")) for text in texts)
-    pairs = {pair for both in columns for pair in zip(*both, strict=True) if all(pair)}
-    return [[*pair, mapping_name(*pair)] for pair in sorted(pairs)]
+    pairs = set()
+    for words in layers:
+        targets, target_of = words.coded("target_domain")
+        sources, source_of = words.coded("domain_family")
+        occurs = np.zeros((len(targets), len(sources)), bool)
+        occurs[target_of, source_of] = True
+        pairs |= {(targets[t], sources[s]) for t, s in np.argwhere(occurs).tolist()}
+    return [[*pair, mapping_name(*pair)] for pair in sorted(filter(all, pairs))]
 
 
-def _places_in_expressions(text: MarkedDocument) -> np.ndarray:
+def _places_in_expressions(words: Words) -> np.ndarray:
     """1 for an expression's first word, 2 for its second, and so on. 0 for any other word."""
-    rows = word_rows(text)
-    if not len(spans := text.spans.get("expression", ())):
-        return np.zeros(len(rows), int)
-    numbers = text.span_of_row("expression", rows)
-    firsts = rows.searchsorted(np.asarray(spans)[numbers, 0])
-    return np.where(numbers < 0, 0, np.arange(len(rows)) - firsts + 1)
+    starts = words.expression_starts(numbers := np.arange(len(words.tokens)))
+    return np.where(starts < 0, 0, numbers - starts + 1)
 
 
 def _level(threshold: float) -> int:
     return math.ceil(round(threshold * 10**SCORE_DIGITS, 6))
 
 
-def _about(text: MarkedDocument, title: str, size: int, having: list[str]) -> dict[str, Any]:
-    return {
-        "name": text.name,
-        "title": title,
-        "id": _text_id(text),
-        "lang": text.language,
-        "dir": languages.direction(text.language),
-        "threshold": _level(text.threshold),
-        "has": having,
-        "words": size,
-        "sentences": len(text.sentence_starts),
-        "group": 0,
-        "metadata": _cells(text.metadata),
-        "text": text.text,
-    }
-
-
-def _text_id(text: MarkedDocument) -> str:
-    """Name a text by its words and their places. The page of 0.2 kept labels under this name."""
-    rows = word_rows(text)
-    content = "\0".join(text.words(rows)) + str(text.starts[rows].tolist())
-    return hashlib.sha256(content.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+def _about_each_text(words: Words) -> Iterator[dict[str, Any]]:
+    texts = words.texts
+    sizes, sentences = words.sizes.tolist(), texts.sentence_counts.tolist()
+    has = {name: texts.has(name).tolist() for name in texts.value_names}
+    for n, (kind, title) in enumerate(zip(texts.kinds, _short_names(texts.names), strict=True)):
+        yield {
+            "name": texts.names[n],
+            "title": title,
+            "id": texts.checksums[n][:16],
+            "lang": kind.language,
+            "dir": languages.direction(kind.language),
+            "threshold": _level(kind.threshold),
+            "has": [name for name in kind.values if has[name][n]],
+            "words": sizes[n],
+            "sentences": sentences[n],
+            "group": 0,
+            "metadata": _cells(texts.metadata[n]),
+            "text": texts.strings[n],
+        }
 
 
 def _cells(metadata: Mapping[str, Any]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """What the tests count: each passage once, each speaker once, and a mapping within its target."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -19,10 +20,13 @@ def counts_by_text(
 
     For mappings, the second array has the marks of every mapping with the same target.
     """
-    kept = ~items.corpus.is_copy[items.words]
+    targets = items.targets
+    needed = chosen if targets is None else np.flatnonzero(np.isin(targets, targets[chosen]))
+    places = np.concatenate([items.places[item] for item in needed])
+    kept = ~items.corpus.is_copy[items.words[places]]
     if dropped is not None:
-        kept &= ~np.isin(items.words, dropped)
-    words, codes = items.words[kept], items.codes[kept]
+        kept &= ~np.isin(items.words[places], dropped, assume_unique=True, kind="sort")
+    words, codes = items.words[places[kept]], items.codes[places[kept]]
     counts = items.by_text(words, codes)[chosen]
     if items.targets is None:
         return counts, None
@@ -31,7 +35,7 @@ def counts_by_text(
 
 def of_commonest_lemmas(items: Items, item: int, among: np.ndarray | None = None) -> np.ndarray:
     """Give an item's marks that have its commonest lemmas. Those are counted `among` some texts."""
-    marks, lemmas = items.words[items.codes == item], items.corpus.coded("lemma")[1]
+    marks, lemmas = items.words[items.places[item]], items.corpus.coded("lemma")[1]
     counted = marks if among is None else marks[among[items.corpus.text_of_word[marks]]]
     commonest = np.argsort(-np.bincount(lemmas[counted]), kind="stable")[:LEMMAS_DROPPED]
     return marks[np.isin(lemmas[marks], commonest)]
@@ -43,29 +47,45 @@ class Evidence:
     So a group that only speaks more of money has no key mapping.
     """
 
-    def __init__(
-        self, parts: Sequence[tuple[Items, Sequence[int]]], dropped: np.ndarray | None = None
-    ) -> None:
+    def __init__(self, parts: Sequence[tuple[Items, Sequence[int]]]) -> None:
         self._corpus: Corpus = parts[0][0].corpus
         self._sizes = self._corpus.sizes_without_copies * parts[0][0].eligible
-        rows, variances = [], []
-        for items, chosen in parts:
-            counts, wholes = counts_by_text(items, chosen, dropped)
-            found = counts.sum(axis=1)
-            shares = 0 * found if wholes is None else found / np.maximum(wholes.sum(axis=1), 1)
-            rows.append(counts if wholes is None else counts - wholes * shares[:, None])
-            variances.append(found * (1 - shares) / self._sizes.sum())
+        rows, variances = zip(*(self._counted(*part) for part in parts), strict=True)
         self._counts, self._variances = sparse.vstack(rows).tocsr(), np.concatenate(variances)
+        self._sides = lru_cache(1)(self._sides_of)
         self._last: tuple[np.ndarray, RateComparison] | None = None
 
-    def comparison(self, group: int) -> tuple[RateComparison, np.ndarray]:
-        """Add up the texts of each speaker on each side. The flags mark the group's own units."""
+    def _counted(
+        self, items: Items, chosen: Sequence[int], dropped: np.ndarray | None = None
+    ) -> tuple[sparse.csr_array, np.ndarray]:
+        """Give the items' counts by text, and the least variance of a word for each."""
+        counts, wholes = counts_by_text(items, chosen, dropped)
+        found = counts.sum(axis=1)
+        shares = 0 * found if wholes is None else found / np.maximum(wholes.sum(axis=1), 1)
+        rows = counts if wholes is None else counts - wholes * shares[:, None]
+        return rows, found * (1 - shares) / self._sizes.sum()
+
+    def _sides_of(self, group: int) -> tuple[sparse.csr_array, np.ndarray]:
+        """Give a matrix that adds up each speaker's texts on each side, and flag the group's."""
         corpus, texts = self._corpus, np.flatnonzero(self._sizes)
         sides = corpus.group_of_text[texts] == group
         cells, units = np.unique(2 * corpus.speaker_of_text[texts] + sides, return_inverse=True)
-        if self._last is None or not np.array_equal(units, self._last[0]):
-            shape = (len(self._sizes), len(cells))
-            adding = sparse.csr_array((np.ones(len(texts)), (texts, units)), shape)
+        shape = (len(self._sizes), len(cells))
+        return sparse.csr_array((np.ones(len(texts)), (texts, units)), shape), cells % 2 == 1
+
+    def comparison(self, group: int) -> tuple[RateComparison, np.ndarray]:
+        """The flags mark the group's own units."""
+        adding, inside = self._sides(group)
+        if self._last is None or not np.array_equal(adding.indices, self._last[0]):
             made = RateComparison(self._counts @ adding, self._sizes @ adding, self._variances)
-            self._last = units, made
-        return self._last[1], cells % 2 == 1
+            self._last = adding.indices, made
+        return self._last[1], inside
+
+    def z_without(self, items: Items, item: int, dropped: np.ndarray, group: int) -> float:
+        """Give the statistic that an item would have without some of its marks."""
+        (adding, inside), (counts, least) = (
+            self._sides(group),
+            self._counted(items, [item], dropped),
+        )
+        comparison = RateComparison(counts @ adding, self._sizes @ adding, least)
+        return comparison.z(np.flatnonzero(inside)[None])[0, 0]

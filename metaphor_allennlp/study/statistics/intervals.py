@@ -35,7 +35,7 @@ def rates(metaphors: np.ndarray, words: np.ndarray) -> list[Estimate]:
 
     An interval is never narrower than it would be for independent words.
     """
-    words = np.broadcast_to(words, metaphors.shape)
+    words = np.atleast_2d(words)
     used, total, found = words > 0, words.sum(1), metaphors.sum(1)
     units = used.sum(1)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -69,10 +69,13 @@ def _unseen_bursts(metaphors: np.ndarray, words: np.ndarray, per_word: np.ndarra
 def _effective_units(words: np.ndarray, per_word: np.ndarray) -> np.ndarray:
     """Satterthwaite's count of the units, which is lower where a few long ones decide the rate."""
     words = words.astype(float)
-    total = words.sum(1)
-    correlation = (per_word * total**2 - total) / (words**2).sum(1)  # Of two words of one unit.
-    variances = words * (1 + correlation[:, None] * words)
-    return variances.sum(1) ** 2 / (variances**2).sum(1)
+    squares = words * words
+    total, second = words.sum(1), squares.sum(1)
+    third, fourth = (np.einsum("ij,ij->i", squares, each) for each in (words, squares))
+    correlation = (per_word * total**2 - total) / second  # Of two words of one unit.
+    # A unit of n words has a variance in proportion to n + correlation * n².
+    squared_variances = second + 2 * correlation * third + correlation**2 * fourth
+    return (total + correlation * second) ** 2 / squared_variances
 
 
 def estimates(*columns: np.ndarray) -> list[Estimate]:

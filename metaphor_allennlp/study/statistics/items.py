@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from metaphor_allennlp.core.labels.mapping_names import mapping_name
+from metaphor_allennlp.core.marks.coding import Coded, split_by
 from metaphor_allennlp.core.marks.columns import COLUMNS
-from metaphor_allennlp.study.corpus import Coded, Corpus, split_by
+from metaphor_allennlp.study.corpus import Corpus
 
 SOURCE, TARGET, MAPPING = "domain_family", "target_domain", "mapping"
 
@@ -50,13 +51,18 @@ class Items:
     @cached_property
     def marks(self) -> dict[tuple[int, int], np.ndarray]:
         """The marks of each group and item that has any."""
-        cells = self.corpus.group_of_word[self.words] * len(self.names) + self.codes
+        cells = self.corpus.group_of(self.words) * len(self.names) + self.codes
         found, places = np.unique(cells, return_inverse=True)
         parts = split_by(places, len(found))
         return {
             divmod(cell, len(self.names)): self.words[part]
             for cell, part in zip(found.tolist(), parts, strict=False)
         }
+
+    @cached_property
+    def places(self) -> list[np.ndarray]:
+        """For each item, the places of its marks among `words`."""
+        return split_by(self.codes, len(self.names))
 
     def marks_of(self, group: int, item: int) -> np.ndarray:
         return self.marks.get((group, item), self.words[:0])
@@ -70,6 +76,11 @@ def all_items(corpus: Corpus, categories: Iterable[str] = ()) -> dict[str, Items
     return {kind: items for kind, items in found.items() if items.names}
 
 
+def mappings_of(corpus: Corpus) -> Items | None:
+    found = _mappings(items_of(corpus, TARGET), items_of(corpus, SOURCE))
+    return found if found.names else None
+
+
 def items_of(corpus: Corpus, name: str) -> Items:
     values, codes = corpus.coded(name)
     counted = corpus.mapped if name in ("domain", SOURCE, TARGET) else corpus.marked
@@ -81,12 +92,14 @@ def items_of(corpus: Corpus, name: str) -> Items:
 
 def _mappings(targets: Items, sources: Items) -> Items:
     words, of_target, of_source = np.intersect1d(targets.words, sources.words, True, True)
-    pairs = np.column_stack([targets.codes[of_target], sources.codes[of_source]])
-    present, codes = np.unique(pairs, axis=0, return_inverse=True)
+    width = len(sources.names)
+    pairs = targets.codes[of_target] * width + sources.codes[of_source]
+    numbers, codes = np.unique(pairs, return_inverse=True)
+    present = np.column_stack(divmod(numbers, max(width, 1)))
     names = [mapping_name(targets.names[t], sources.names[s]) for t, s in present.tolist()]
     eligible = targets.eligible & sources.eligible
     of_item = np.unique(present[:, 0], return_inverse=True)[1]
-    return Items(targets.corpus, MAPPING, names, words, codes.ravel(), eligible, of_item)
+    return Items(targets.corpus, MAPPING, names, words, codes, eligible, of_item)
 
 
 def commonest(column: Coded, words: np.ndarray) -> str:
@@ -109,10 +122,8 @@ def share_having(items: Items) -> float:
 def shares_without(corpus: Corpus, items: Items) -> Sequence[float | None]:
     """Give, for each group, the share of those metaphors that have no item of this kind."""
     without = corpus.mapped.copy()
-    totals = np.bincount(corpus.group_of_word[without], minlength=len(corpus.groups))
     without[items.words] = False
-    missing = np.bincount(corpus.group_of_word[without], minlength=len(corpus.groups))
-    pairs = zip(missing.tolist(), totals.tolist(), strict=True)
+    pairs = zip(*(corpus.by_group(each).tolist() for each in (without, corpus.mapped)), strict=True)
     return [round(part / whole, 3) if whole else None for part, whole in pairs]
 
 

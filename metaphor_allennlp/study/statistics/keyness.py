@@ -32,7 +32,9 @@ COLUMNS = (
 )
 FEWEST_USES = 5
 LEVEL = 0.05
-SHUFFLES = 5000
+SHUFFLES, FEWEST_SHUFFLES = 5000, 1000
+_MOST_ADDITIONS = 10**9  # A large corpus gets fewer shuffles, to keep near this many.
+_WORDS_AT_ONCE = 2_000_000
 MANY_GROUPS, FEWEST_WORDS = 20, 2000  # Among more groups than this, smaller ones are not tested.
 METHOD = (
     "two-sided studentised permutation test over units, with Westfall and Young's step-down "
@@ -89,8 +91,7 @@ class Family:
         items, item = self.members[number]
         using_more = (self.corpus.group_of_text == group) == (row["z"] > 0)
         dropped = of_commonest_lemmas(items, item, using_more)
-        again, inside = Evidence([(items, [item])], dropped).comparison(group)
-        z = again.z(np.flatnonzero(inside)[None])[0, 0]
+        z = self.evidence.z_without(items, item, dropped, group)
         p = self.evidence.comparison(group)[0].p_of(z)
         return int(z * row["z"] > 0 and p * tests < LEVEL)
 
@@ -160,10 +161,12 @@ class _LemmaUses:
         tested = [family.members[number][1] for number in self._numbers]
         values, codes = corpus.coded("lemma")
         place = {name: item for item, name in enumerate(lemmas.names)}
-        item_of_word = np.array([place.get(value, -1) for value in values])[codes]
-        words = np.flatnonzero((item_of_word >= 0) & corpus.judged)
-        uses = corpus.by_unit(lemmas.by_text(words, item_of_word[words]))
-        self._uses = sparse.csr_array(uses)[tested][:, family.units]
+        item_of_lemma = np.array([place.get(value, -1) for value in values])
+        is_use = np.isin(item_of_lemma, tested)[codes] & corpus.judged
+        starts = range(0, len(codes), _WORDS_AT_ONCE)
+        stretches = (n + np.flatnonzero(is_use[n : n + _WORDS_AT_ONCE]) for n in starts)
+        uses = sum(lemmas.by_text(words, item_of_lemma[codes[words]]) for words in stretches)
+        self._uses = sparse.csr_array(corpus.by_unit(uses))[tested][:, family.units]
         self._marks = family.counts[self._numbers]
         self._frequency = RateComparison(self._uses, family.words)
         content = np.bincount(lemmas.codes, corpus.is_content[lemmas.words])
@@ -188,12 +191,20 @@ class _LemmaUses:
 
     def _differs(self, place: int, inside: np.ndarray, frequency_z: float) -> str:
         """`share` or `both` if the 95% interval of the difference in shares excludes 0."""
-        marks, uses = (each[[place]].toarray() for each in (self._marks, self._uses))
+        (units, uses), (marking, counts) = (_row(each, place) for each in (self._uses, self._marks))
+        marks = np.bincount(marking, counts, len(inside))[units]
+        marks, uses, inside = marks[None], uses[None], inside[units]
         own, other = (intervals.rates(marks[:, s], uses[:, s])[0] for s in (inside, ~inside))
         _, low, high = intervals.difference(own, other)
         if low is None or high is None or low <= 0 <= high:
             return "frequency"
         return "both" if abs(frequency_z) >= 2 else "share"
+
+
+def _row(table: sparse.csr_array, number: int) -> tuple[np.ndarray, np.ndarray]:
+    """Give the columns in which a row has counts, and those counts."""
+    own = slice(*table.indptr[number : number + 2])
+    return table.indices[own], table.data[own]
 
 
 def families_of(kinds: Iterable[Items], fewest_units: int = FEWEST_UNITS) -> list[Family]:
@@ -215,11 +226,11 @@ def keyness_rows(corpus: Corpus, kinds: Iterable[Items], seed: int) -> list[Row]
         for group in (groups[:1] if is_pair else groups)
         if has_enough_units(family.evidence.comparison(group)[1])
     ]
-    shuffles = max(SHUFFLES, round(5 * len(tests) / LEVEL))
     rows: list[Row] = []
     for group, family in tests:
         comparison, inside = family.evidence.comparison(group)
-        z, p = comparison.test(inside, shuffles, seed)
+        usual = min(SHUFFLES, max(FEWEST_SHUFFLES, _MOST_ADDITIONS // comparison.size))
+        z, p = comparison.test(inside, max(usual, round(5 * len(tests) / LEVEL)), seed)
         p = np.minimum(1, p * len(tests))
         own = list(family.rows(group, z, p))
         for number, row in enumerate(own):

@@ -27,12 +27,11 @@ COLUMNS = (
 _CELLS_AT_ONCE = 100_000
 
 
-def mapping_rows(
-    corpus: Corpus, kinds: Mapping[str, Items], expression_of_word: np.ndarray
-) -> Iterator[Row]:
+def mapping_rows(corpus: Corpus, kinds: Mapping[str, Items]) -> Iterator[Row]:
     """A row for each mapping that a group uses, from its commonest to its rarest."""
     if (mappings := kinds.get(MAPPING)) is None:
         return
+    expressions = corpus.expressions_of(mappings.words)
     without = shares_without(corpus, mappings)
     unit_sizes = corpus.by_unit(mappings.text_sizes)
     by_unit = corpus.by_unit(mappings.counts).tocsc()
@@ -50,7 +49,7 @@ def mapping_rows(
                     "source": _value(corpus, SOURCE, marks[0]),
                     "mapping": mappings.names[item],
                     "metaphors": len(marks),
-                    "expressions": len(set(expression_of_word[marks].tolist())),
+                    "expressions": len(set(expressions[mappings.words.searchsorted(marks)])),
                     **cells("rate", rate, digits=3),
                     "lemmas": commonest(corpus.coded("lemma"), marks),
                     "topics": commonest(corpus.topic_lemmas, marks),
@@ -74,14 +73,3 @@ def _rates(counts: sparse.csr_array, sizes: np.ndarray) -> Iterator[intervals.Es
 def _value(corpus: Corpus, name: str, word: int) -> str:
     values, codes = corpus.coded(name)
     return values[codes[word]]
-
-
-def expressions_of(corpus: Corpus) -> np.ndarray:
-    """For each word, the first word of its expression. A word outside any is its own."""
-    firsts = np.arange(len(corpus.marked))
-    for text, rows, first in zip(corpus.texts, corpus.rows, corpus.firsts.tolist(), strict=True):
-        spans = text.span_of_row("expression", rows)
-        if len(inside := np.flatnonzero(spans >= 0)):
-            opening_rows = text.spans["expression"][spans[inside], 0]
-            firsts[first + inside] = first + rows.searchsorted(opening_rows)
-    return firsts

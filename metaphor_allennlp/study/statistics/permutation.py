@@ -26,6 +26,7 @@ class RateComparison:
         squares = counts.power(2)
         sums = sparse.vstack([counts, squares, counts * self._words]).T.tocsr()
         self._sums = sums.toarray() if np.prod(sums.shape) <= _MOST_DENSE_CELLS else sums
+        self.size = max(sums.nnz, 1)  # The most additions that one shuffle takes.
         self._totals = np.asarray(sums.sum(axis=0)).ravel()
         found = self._totals[: self._items]
         share = found / self._words.sum()

@@ -57,7 +57,7 @@ def _counts(corpus: Corpus, kinds: Mapping[str, Items]) -> Iterator[Count]:
             continue
         for whole in wholes if kind == SOURCE else wholes[:1]:
             for name, item in sorted(zip(items.names, range(len(items.names)), strict=True)):
-                marks = items.words[items.codes == item]
+                marks = items.words[items.places[item]]
                 if whole.among == "content":
                     marks = marks[corpus.is_content[marks]]
                 yield Count(whole.among, kind, name, marks, whole.words * items.eligible)
@@ -133,7 +133,7 @@ class Rates:
 
     def text_rows(self) -> Iterator[Row]:
         corpus = self._corpus
-        table = {"file": [text.name for text in corpus.texts]}
+        table: dict[str, list] = {"file": corpus.texts.names}
         table["group"] = [corpus.groups[group] for group in corpus.group_of_text.tolist()]
         for count, metaphors, words in zip(self._counts, self._metaphors, self._words, strict=True):
             if count.by == "total":
@@ -144,10 +144,10 @@ class Rates:
             rates = np.round(1000 * metaphors / np.maximum(words, 1), 2)
             table[name] = intervals.with_none(np.where(words > 0, rates, np.nan))
         table["checked_metaphors"] = corpus.by_text(corpus.marked & corpus.checked).tolist()
-        keys = dict.fromkeys(key for text in corpus.texts for key in text.metadata)
-        for text, values in zip(corpus.texts, zip(*table.values(), strict=True), strict=True):
-            metadata = {metadata_column(key): text.metadata.get(key) for key in keys}
-            yield dict(zip(table, values, strict=True)) | metadata
+        for key in dict.fromkeys(key for own in corpus.texts.metadata for key in own):
+            table[metadata_column(key)] = [own.get(key) for own in corpus.texts.metadata]
+        for values in zip(*table.values(), strict=True):
+            yield dict(zip(table, values, strict=True))
 
 
 def _summary(rate: Estimate, others: Estimate, sums: list[int]) -> Row:

@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from metaphor_allennlp.core.marks.document import MarkedDocument
-from metaphor_allennlp.study.corpus import Corpus, split_by
+from metaphor_allennlp.core.marks.coding import split_by
+from metaphor_allennlp.core.marks.table_making import gathered, parts_of
+from metaphor_allennlp.core.marks.text_table import TextTable
+from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.statistics import keyness, rates
 from metaphor_allennlp.study.statistics.intervals import Row, rounded
 from metaphor_allennlp.study.statistics.items import all_items, commonest, shares_without
@@ -22,7 +24,7 @@ _FEWEST_USES = 3
 
 
 def reference_rows(
-    corpus: Corpus, reference: Sequence[MarkedDocument], units: Sequence[Any], seed: int
+    corpus: Corpus, reference: TextTable, units: Sequence[Any], seed: int
 ) -> Iterator[Row]:
     """For each group, its overall rates, and then its items from the most overused down.
 
@@ -30,11 +32,13 @@ def reference_rows(
     Only a group of three units or more has a p: one text's habits cannot be told from its subject.
     """
     for group, texts in enumerate(split_by(corpus.group_of_text, len(corpus.groups))):
+        own = parts_of((corpus.texts, text) for text in texts.tolist())
+        is_own = np.repeat(corpus.group_of_text == group, corpus.sizes)
         both = Corpus(
-            [*(corpus.texts[text] for text in texts), *reference],
+            gathered([*own, (reference, range(len(reference)))]),
             ["a"] * len(texts) + ["b"] * len(reference),
             [*corpus.unit_of_text[texts].tolist(), *units],
-            np.flatnonzero(corpus.checked[corpus.group_of_word == group]).tolist(),
+            np.flatnonzero(corpus.checked[is_own]).tolist(),
             corpus.min_salience,
             corpus.count_copies,
         )

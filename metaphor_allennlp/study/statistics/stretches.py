@@ -68,14 +68,14 @@ def _runs(places: np.ndarray, widest_gap: int) -> list[np.ndarray]:
 
 
 def _offsets(corpus: Corpus, marks: np.ndarray) -> tuple[int, int, int]:
-    (text, first), (_, last) = corpus.locate(marks[0]), corpus.locate(marks[-1])
-    return text, int(corpus.texts[text].starts[first]), int(corpus.texts[text].ends[last])
+    columns, (first, last) = corpus.texts.columns, corpus.tokens[marks[[0, -1]]]
+    return corpus.text_of_word[marks[0]], int(columns["starts"][first]), int(columns["ends"][last])
 
 
 def _place(corpus: Corpus, marks: np.ndarray) -> Row:
     text, start, end = _offsets(corpus, marks)
     return {
-        "file": corpus.texts[text].name,
+        "file": corpus.texts.names[text],
         "group": corpus.groups[corpus.group_of_text[text]],
         "start": start,
         "end": end,
@@ -88,4 +88,4 @@ def _place(corpus: Corpus, marks: np.ndarray) -> Row:
 
 def _passage(corpus: Corpus, marks: np.ndarray) -> str:
     text, start, end = _offsets(corpus, marks)
-    return on_one_line(corpus.texts[text].text[start:end])
+    return on_one_line(corpus.texts.strings[text][start:end])

@@ -11,7 +11,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import stdtr, stdtrit
 
-from metaphor_allennlp.study.corpus import Corpus, coded
+from metaphor_allennlp.core.marks.coding import coded
+from metaphor_allennlp.study.corpus import Corpus
 from metaphor_allennlp.study.statistics import intervals, rates
 from metaphor_allennlp.study.statistics.evidence import counts_by_text, of_commonest_lemmas
 from metaphor_allennlp.study.statistics.intervals import Row, cells, rounded
@@ -134,7 +135,7 @@ def trends_of(corpus: Corpus, kinds: Mapping[str, Items], times: np.ndarray) -> 
     for items in (each for kind, each in kinds.items() if kind not in ("lemma", "domain")):
         for item in np.flatnonzero(np.bincount(items.codes) >= FEWEST_USES).tolist():
             fit, p = tested(items, item)
-            marks = items.words[items.codes == item]
+            marks = items.words[items.places[item]]
             line = trend(items.kind, items.names[item], marks, items.text_sizes, fit)
             is_common = line.row["metaphors"] >= FEWEST_USES and fit.level
             if is_common and line.row["units_with"] >= FEWEST_UNITS:

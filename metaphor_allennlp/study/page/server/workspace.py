@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from metaphor_allennlp.core.errors import MetaphorError
 from metaphor_allennlp.core.storage import read_json
-from metaphor_allennlp.study import labels
+from metaphor_allennlp.study import labels, upgrading
 from metaphor_allennlp.study.inputs.given_paths import RECORD
 from metaphor_allennlp.study.page.html_file import html_file
 from metaphor_allennlp.study.page.server import setup_form
@@ -130,9 +130,7 @@ class Workspace:
         return read_json(path) if (path := self.folder / RECORD).exists() else {}
 
     def _settings(self) -> dict[str, Any]:
-        """Give the options as the user gave them. A record of version 2 has defaults filled in."""
-        record = self._record()
-        return record.get("given") or record.get("settings", {})
+        return upgrading.given_options(self._record())
 
     def _is_editable(self) -> bool:
         """A study of other files would lose them, if it were run again on the uploads alone."""
