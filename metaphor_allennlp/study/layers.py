@@ -53,7 +53,9 @@ class Layers:
         if not by_text:
             return corpus
         edits = ((range(n, n + 1), self.recode(self._marks[n], own)) for n, own in by_text.items())
-        return self._corpus(with_documents(corpus.texts, edits), checked)
+        changed = self._corpus(with_documents(corpus.texts, edits), checked)
+        changed.tokens, changed.text_of_word = corpus.tokens, corpus.text_of_word  # To save memory.
+        return changed
 
     def _corpus(self, texts: TextTable, checked: Iterable[int]) -> Corpus:
         settings = self._materials.settings

@@ -62,4 +62,4 @@ def edges_of(sizes: Any) -> np.ndarray:
 def split_by(codes: np.ndarray, count: int) -> list[np.ndarray]:
     """For each code below `count`, the places that have it, in order."""
     ends = np.cumsum(np.bincount(codes, minlength=count))
-    return np.split(np.argsort(codes, kind="stable"), ends[:-1])
+    return np.split(np.argsort(codes, kind="stable").astype(np.int32), ends[:-1])

@@ -15,7 +15,7 @@ from metaphor_allennlp.core.marks.text_table import SPANS, VALUES, TextTable, ki
 
 Part = tuple[TextTable, range]  # Some neighbouring texts of a table.
 
-_ARRAYS: dict[str, Any] = {"starts": np.int32, "ends": np.int32, "scores": float}
+_ARRAYS: dict[str, Any] = {"starts": np.int32, "ends": np.int32, "scores": np.float32}
 _ARRAYS |= {"is_metaphor": bool, "is_word": bool}
 _LISTS = ("names", "metadata", "kinds", "strings", "checksums")
 
@@ -69,8 +69,11 @@ def table_of(documents: Sequence[MarkedDocument]) -> TextTable:
 def _columns_of(
     document: MarkedDocument, dictionaries: _Dictionaries
 ) -> Iterator[tuple[str, np.ndarray]]:
+    """A model's scores have single precision. Others, such as rounded ones, keep theirs."""
     for key, kind in _ARRAYS.items():
-        yield key, getattr(document, key).astype(kind, copy=False)
+        own = getattr(document, key)
+        is_exact = key != "scores" or np.array_equal(own.astype(kind), own, equal_nan=True)
+        yield key, own.astype(kind if is_exact else float, copy=False)
     for name, values in document.values.items():
         key = VALUES + name
         yield key, values if isinstance(values, np.ndarray) else dictionaries[key].codes(values)

@@ -1,4 +1,4 @@
-"""Many marked texts in one table, which takes about 35 bytes a token."""
+"""Many marked texts in one table, which takes about 30 bytes a token."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -184,6 +184,7 @@ class TextTable:
         texts, kind, tokens = slice(run.start, run.stop), self.kinds[run.start], self.tokens_of(run)
         sentences = slice(self.sentence_edges[run.start], self.sentence_edges[run.stop])
         own = {key: column[tokens] for key, column in self.columns.items()}
+        own["scores"] = own["scores"].astype(float)
         sentence_starts = self.sentence_starts[sentences]
         if len(run) > 1:
             lengths = list(map(len, self.strings[texts]))

@@ -42,7 +42,7 @@ def drawn_by(corpus: Corpus, marked: np.ndarray, lots: np.ndarray, size: int, na
     of_text = (2 * corpus.group_of_text).astype(np.min_scalar_type(count))
     stratum_of_word = np.where(corpus.judged, np.repeat(of_text, corpus.sizes) + marked, count)
     strata = split_by(stratum_of_word, count + 1)[:count]
-    strata = [stratum[np.argsort(lots[stratum])].astype(np.int32) for stratum in strata]
+    strata = [stratum[np.argsort(lots[stratum])] for stratum in strata]
     pairs = zip(map(len, strata[::2]), map(len, strata[1::2]), strict=True)
     shares = [share for pair in pairs for share in allocation(*pair, size)]
     drawn = [stratum[:share] for stratum, share in zip(strata, shares, strict=True)]

@@ -23,14 +23,16 @@ class MappingLines:
 
     def __init__(self, model: Items, sample: Sample, decisions: Mapping[int, Decision]) -> None:
         self._model, self._decisions = model, decisions
-        self._turns = np.ones(len(sample.stratum_of_word))
+        self._turns = np.ones(len(model.words))
         for stratum in sample.strata:
-            self._turns[stratum] = np.arange(len(stratum)) / max(len(stratum), 1)
+            turns = np.flatnonzero(model.corpus.in_a_mapping[stratum])
+            self._turns[model.words.searchsorted(stratum[turns])] = turns / max(len(stratum), 1)
 
     def _in_order(self, group: int, item: int) -> list[int]:
         """Words of the sample of rates are passed over, since their coder saw no mapping."""
         words = self._model.marks_of(group, item)
-        shuffled = words[np.argsort(self._turns[words], kind="stable")].tolist()
+        turns = self._turns[self._model.words.searchsorted(words)]
+        shuffled = words[np.argsort(turns, kind="stable")].tolist()
         return [w for w in shuffled if w not in self._decisions or not self._decisions[w].draw]
 
     def to_check(self, findings: Sequence[str]) -> list[int]:
@@ -46,7 +48,10 @@ class MappingLines:
     def rows(self, final: Items | None) -> Iterator[Row]:
         """Yield a row for each group of a checked mapping. `final` has people's codes in it."""
         model, corpus = self._model, self._model.corpus
-        now = dict(zip(final.words.tolist(), final.codes.tolist(), strict=True)) if final else {}
+        now = {}
+        if final:
+            own = np.isin(final.words, list(self._decisions))
+            now = dict(zip(final.words[own].tolist(), final.codes[own].tolist(), strict=True))
         sizes = np.bincount(corpus.group_of_text, model.text_sizes)
         for item in np.unique(model.codes[np.isin(model.words, list(self._decisions))]).tolist():
             name, strata = model.names[item], []

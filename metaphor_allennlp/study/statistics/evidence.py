@@ -71,7 +71,8 @@ class Evidence:
         sides = corpus.group_of_text[texts] == group
         cells, units = np.unique(2 * corpus.speaker_of_text[texts] + sides, return_inverse=True)
         shape = (len(self._sizes), len(cells))
-        return sparse.csr_array((np.ones(len(texts)), (texts, units)), shape), cells % 2 == 1
+        places = texts.astype(np.int32), units.astype(np.int32)
+        return sparse.csr_array((np.ones(len(texts)), places), shape), cells % 2 == 1
 
     def comparison(self, group: int) -> tuple[RateComparison, np.ndarray]:
         """The flags mark the group's own units."""

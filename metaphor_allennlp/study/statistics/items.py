@@ -44,7 +44,7 @@ class Items:
         return self.corpus.sizes * self.eligible
 
     def by_text(self, words: np.ndarray, codes: np.ndarray) -> sparse.csr_array:
-        places = (codes, self.corpus.text_of_word[words])
+        places = (codes.astype(np.int32), self.corpus.text_of_word[words])
         shape = (len(self.names), len(self.corpus.texts))
         return sparse.csr_array((np.ones(len(words)), places), shape=shape)
 
@@ -84,22 +84,24 @@ def mappings_of(corpus: Corpus) -> Items | None:
 def items_of(corpus: Corpus, name: str) -> Items:
     values, codes = corpus.coded(name)
     counted = corpus.mapped if name in ("domain", SOURCE, TARGET) else corpus.marked
-    words = np.flatnonzero(counted & np.array([bool(value) for value in values])[codes])
+    words = np.flatnonzero(counted & np.array([bool(value) for value in values])[codes]).astype(
+        np.int32
+    )
     present, own_codes = np.unique(codes[words], return_inverse=True)
     names = [str(values[code]) for code in present.tolist()]
-    return Items(corpus, name, names, words, own_codes, corpus.texts_with(name))
+    return Items(corpus, name, names, words, own_codes.astype(np.int32), corpus.texts_with(name))
 
 
 def _mappings(targets: Items, sources: Items) -> Items:
     words, of_target, of_source = np.intersect1d(targets.words, sources.words, True, True)
     width = len(sources.names)
-    pairs = targets.codes[of_target] * width + sources.codes[of_source]
+    pairs = targets.codes[of_target].astype(int) * width + sources.codes[of_source]
     numbers, codes = np.unique(pairs, return_inverse=True)
     present = np.column_stack(divmod(numbers, max(width, 1)))
     names = [mapping_name(targets.names[t], sources.names[s]) for t, s in present.tolist()]
     eligible = targets.eligible & sources.eligible
     of_item = np.unique(present[:, 0], return_inverse=True)[1]
-    return Items(targets.corpus, MAPPING, names, words, codes, eligible, of_item)
+    return Items(targets.corpus, MAPPING, names, words, codes.astype(np.int32), eligible, of_item)
 
 
 def commonest(column: Coded, words: np.ndarray) -> str:

@@ -168,7 +168,7 @@ class _LemmaUses:
         uses = sum(lemmas.by_text(words, item_of_lemma[codes[words]]) for words in stretches)
         self._uses = sparse.csr_array(corpus.by_unit(uses))[tested][:, family.units]
         self._marks = family.counts[self._numbers]
-        self._frequency = RateComparison(self._uses, family.words)
+        self._words = family.words
         content = np.bincount(lemmas.codes, corpus.is_content[lemmas.words])
         is_content = 2 * content >= np.bincount(lemmas.codes)
         self._is_content = is_content[tested] if corpus.has("is_content") else None
@@ -176,7 +176,10 @@ class _LemmaUses:
     def cells(self, inside: np.ndarray, significant: np.ndarray) -> dict[int, Row]:
         sides = np.column_stack([inside, ~inside]).astype(float)
         uses, marks = self._uses @ sides, self._marks @ sides
-        frequency_z = self._frequency.z(np.flatnonzero(inside)[None])[0]
+        frequency_z = np.zeros(len(self._numbers))
+        if len(key := np.flatnonzero(significant[self._numbers])):
+            frequency = RateComparison(self._uses[key], self._words)
+            frequency_z[key] = frequency.z(np.flatnonzero(inside)[None])[0]
         found = {}
         for place, number in enumerate(self._numbers):
             pairs = zip(marks[place], uses[place], strict=True)

@@ -21,16 +21,18 @@ class RateComparison:
     """
 
     def __init__(self, counts: Any, words: np.ndarray, least_variance: Any = None) -> None:
-        counts = sparse.csr_array(counts)
-        self._items, self._words = counts.shape[0], words.astype(float)
-        squares = counts.power(2)
-        sums = sparse.vstack([counts, squares, counts * self._words]).T.tocsr()
-        self._sums = sums.toarray() if np.prod(sums.shape) <= _MOST_DENSE_CELLS else sums
-        self.size = max(sums.nnz, 1)  # The most additions that one shuffle takes.
-        self._totals = np.asarray(sums.sum(axis=0)).ravel()
-        found = self._totals[: self._items]
+        self._words = words.astype(float)
+        by_unit = sparse.csr_array(counts.T, dtype=float)
+        found, places = by_unit.data, (by_unit.indices, by_unit.indptr)
+        powers = (found, found**2, found * np.repeat(self._words, np.diff(by_unit.indptr)))
+        tables = [sparse.csr_array((each, *places), by_unit.shape) for each in powers]
+        is_small = 3 * np.prod(by_unit.shape) <= _MOST_DENSE_CELLS
+        self._tables = [each.toarray() for each in tables] if is_small else tables
+        self._totals = [each.sum(axis=0) for each in tables]
+        self.size = max(3 * by_unit.nnz, 1)  # The most additions that one shuffle takes.
+        found = self._totals[0]
         share = found / self._words.sum()
-        pearson = squares @ (1 / self._words) - share * found
+        pearson = (1 / self._words) @ tables[1] - share * found
         least = share if least_variance is None else least_variance
         self._pooled_variance = np.maximum(least, pearson / max(len(words) - 1, 1))  # Of one word.
         self._highest = np.zeros(0)
@@ -41,19 +43,21 @@ class RateComparison:
         shape = (len(members), len(self._words))
         flags = sparse.csr_array((np.ones(members.size), members.ravel(), edges), shape)
         are_many = 8 * members.shape[1] >= shape[1]  # A dense product is then the faster.
-        sums = (flags.toarray() if are_many else flags) @ self._sums
-        sums = sums.toarray() if sparse.issparse(sums) else sums
+        chosen = flags.toarray() if are_many else flags
+        products = (chosen @ table for table in self._tables)
+        sums = [each.toarray() if sparse.issparse(each) else each for each in products]
+        rest = [total - each for total, each in zip(self._totals, sums, strict=True)]
         size, squared = ((flags @ self._words**power)[:, None] for power in (1, 2))
         other_size, other_squared = self._words.sum() - size, (self._words**2).sum() - squared
         rate, variance = self._side(sums, size, squared)
-        other_rate, other_variance = self._side(self._totals - sums, other_size, other_squared)
+        other_rate, other_variance = self._side(rest, other_size, other_squared)
         floor = self._pooled_variance * (1 / size + 1 / other_size)
         return (rate - other_rate) / np.sqrt(np.maximum(variance + other_variance, floor) + 1e-300)
 
     @staticmethod
-    def _side(sums: np.ndarray, size: np.ndarray, squared: np.ndarray) -> tuple[Any, Any]:
+    def _side(sums: list[np.ndarray], size: np.ndarray, squared: np.ndarray) -> tuple[Any, Any]:
         """One side's rate, and its variance with the units as clusters."""
-        found, squares, products = np.hsplit(sums, 3)
+        found, squares, products = sums
         rate = found / size
         residuals = squares - 2 * rate * products + rate**2 * squared
         # The divisor allows for the fitted rate, as n - 1 does when the units have one length.

@@ -16,7 +16,8 @@ from metaphor_allennlp.core.text.segmenting import offsets_when_joined
 def document(text, language="en", spans=(), **values):
     words = text.split()
     marks = [place % 2 for place in range(len(words))]
-    columns = offsets_when_joined(words), [mark or None for mark in marks], marks, [1] * len(words)
+    scores = [(0.7 if language == "es" else 0.75) if mark else None for mark in marks]
+    columns = offsets_when_joined(words), scores, marks, [1] * len(words)
     sentence = SentenceMarks(0, text, *columns, values, {"expression": spans} if spans else {})
     return document_of(Origin(name="", metadata={}, language=language), [sentence])
 
