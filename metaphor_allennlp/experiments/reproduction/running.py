@@ -21,6 +21,7 @@ from metaphor_allennlp.detection.engines.head_decoding import LOGITS, sigmoid
 from metaphor_allennlp.experiments import configs, cross_validation, runs
 from metaphor_allennlp.experiments.reproduction.results import FORMAT, Results, Run
 from metaphor_allennlp.experiments.reproduction.token_sets import carried_over
+from metaphor_allennlp.modules.token_embedders.frozen_encoder import FrozenEncoder
 from metaphor_allennlp.predictors.word_predictions import predict_words
 from metaphor_allennlp.shipping.packing import archives
 from metaphor_allennlp.shipping.scores import value_scores
@@ -71,6 +72,9 @@ def _predicted(
     predicted = None
     if run.folds is None and (run.score_on or run.probes or run.values):
         archive = archives.load(run.model or folder, cuda_index=gpu)
+        for module in archive.model.modules():
+            if isinstance(module, FrozenEncoder):  # The next run reads the same test sets.
+                module.adds_to_cache = True
         result["probes"] = _probed(archive, run.probes)
         if run.threshold_on:
             result["threshold"] = kept.get("threshold") or _best_threshold(

@@ -34,8 +34,8 @@ class FrozenEncoder(TokenEmbedder):
     `2 * bands * hidden_size` bytes in the cache; `null` gives each layer its own band.
 
     The encoder is no part of this module's state: it is named in the config, and is loaded only
-    when a sentence is not in the cache. Only a training run adds to the cache, so using a model
-    leaves no trace of a text there.
+    when a sentence is not in the cache. Only training and `reproduce` add to the cache, so using a
+    model leaves no trace of a text there.
     """
 
     def __init__(
@@ -63,7 +63,7 @@ class FrozenEncoder(TokenEmbedder):
         self._revision = encoder_revision(model_name)
         self._precision = precision
         self._cache = VectorCache() if cache else None
-        self._is_being_trained = False
+        self.adds_to_cache = False
         self.mix = ScalarMix(self._bands, trainable=self._bands > 1)
 
     def get_output_dim(self) -> int:
@@ -71,7 +71,7 @@ class FrozenEncoder(TokenEmbedder):
 
     def forward(self, piece_counts: torch.Tensor, piece_ids: torch.Tensor) -> torch.Tensor:
         """(batch, words) counts and (batch, pieces) ids to (batch, words, hidden_size)."""
-        self._is_being_trained |= self.training
+        self.adds_to_cache |= self.training
         device = piece_ids.device
         dtype = hub.choose_dtype(self._precision, device)
         ids = pieces.unpadded(piece_ids, piece_counts)
@@ -86,7 +86,7 @@ class FrozenEncoder(TokenEmbedder):
             # Rounding here makes a run with no cache, a cold one and a warm one agree.
             means = pieces.mean_of_pieces(torch.cat(encoded).cpu(), sizes).half()
             flat |= zip(missing, means.split([len(counts[n]) for n in missing]), strict=True)
-        if self._cache and missing and self._is_being_trained:
+        if self._cache and missing and self.adds_to_cache:
             self._cache.put({keys[index]: flat[index].numpy() for index in missing})
         sentences = [flat[index].view(-1, self._bands, self._dim) for index in range(len(ids))]
         bands = pad_sequence(sentences, batch_first=True).to(device).float()
