@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from metaphor_allennlp.compat.memory import release_memory
 from metaphor_allennlp.core.errors import MetaphorError, warn
 from metaphor_allennlp.core.marks.text_table import TextTable
 from metaphor_allennlp.study import cautions, upgrading
@@ -47,6 +48,7 @@ class Study:
 
     def __init__(self, materials: Materials, own_labels: Sequence[Label] = ()) -> None:
         """`own_labels` are those in the study's folder."""
+        release_memory()  # The marks came in small batches, which are now one table.
         self.materials, self.settings = materials, materials.settings
         self.own_labels = own_labels
         self.sample_file: Path | None = None  # Where `save` last put the sample.
@@ -63,6 +65,7 @@ class Study:
             self.categories = self._categories()
             self.items = all_items(self.corpus, self.categories)
             self._draw_sample()
+            release_memory()
             self._compare_groups()
             self.times, self.trend_lines = self._trends()
             self.reference_texts = self._reference_texts(recode)

@@ -57,6 +57,7 @@ def run_study(
         settings = (earlier.settings if earlier else Settings()).changed(named, forget)
         marking = Marking(settings, place, device, workers, progress)
         materials = gather(names, studies, settings, named.keys(), place, marking)
+        del studies, earlier  # Their marks are now in `materials`, and may take gigabytes.
         if place:
             materials = what_stays(materials, place)
         log = read_labels(place) if place else []

@@ -1,6 +1,5 @@
 """Runs graphs on ONNX Runtime, with one pass on each thread."""
 
-import ctypes
 import os
 import platform
 import sys
@@ -106,10 +105,3 @@ def started(function: Callable[[Any], Any], passes: Iterable[Any]) -> Iterator[A
 def _threads(count: int, process: int) -> ThreadPoolExecutor:
     """Give this process's one pool: a new thread takes more memory, and a fork inherits none."""
     return ThreadPoolExecutor(count)
-
-
-def release_memory() -> None:
-    """Gives freed memory back to the system. glibc would keep up to a gigabyte of it."""
-    with suppress(AttributeError):  # Other C libraries lack the function.
-        if sys.platform == "linux":
-            ctypes.CDLL(None).malloc_trim(0)

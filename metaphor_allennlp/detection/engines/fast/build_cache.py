@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy
 
+from metaphor_allennlp.compat.memory import release_memory
 from metaphor_allennlp.core.cache import private_folder
 from metaphor_allennlp.core.errors import warn
 from metaphor_allennlp.core.storage import written_whole
@@ -44,7 +45,7 @@ def stored_engine(build: Build) -> FastEngine | None:
         return None
     engine, fault = FastEngine(parts, build.device), parts.get(_FAULT)
     del parts  # The sessions have their own copies of the weights.
-    backend.release_memory()
+    release_memory()
     if not engine.is_current():
         return None
     if fault is not None:
@@ -79,7 +80,7 @@ def built_engine(build: Build, model: packed.PackedModel) -> FastEngine:
                 "again for each run; set METAPHOR_CACHE to another folder"
             )
     del parts
-    backend.release_memory()
+    release_memory()
     return engine
 
 

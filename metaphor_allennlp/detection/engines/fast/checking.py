@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy
 
-from metaphor_allennlp.detection.engines.fast.backend import CPU, FastPathError, release_memory
+from metaphor_allennlp.compat.memory import release_memory
+from metaphor_allennlp.detection.engines.fast.backend import CPU, FastPathError
 from metaphor_allennlp.detection.engines.fast.compiling import Builder
 from metaphor_allennlp.detection.engines.fast.engine import FastEngine
 from metaphor_allennlp.detection.engines.head_decoding import LOGITS

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy
 
+from metaphor_allennlp.compat.memory import release_memory
 from metaphor_allennlp.detection.engines.encoder_files import encoder_folder, encoder_revision
 from metaphor_allennlp.detection.engines.fast import backend, calibration, graphs, rounding
 from metaphor_allennlp.detection.engines.fast.architecture import architecture_of
@@ -47,7 +48,7 @@ class Builder:
         for part, weights in () if found else self._weights.items():
             embedding = Embedding(self._tokenizer, weights[TABLE], weights.positions())
             found |= calibration.measure(part, weights, self._depths[part], embedding)
-            backend.release_memory()
+            release_memory()
         return found
 
     def parts(self, int8: bool) -> Arrays:
@@ -72,7 +73,7 @@ class Builder:
                 continue
             parts[f"{part}-table"] = weights[TABLE].astype(table_type)
         made |= {part: self._encoder(part, ranges, table_type) for part in self._weights}
-        backend.release_memory()
+        release_memory()
         for name, graph in made.items():
             parts |= {f"{name}-nodes": graph.nodes, f"{name}-weights": graph.weights}
         return parts

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy
 from tokenizers import Tokenizer
 
+from metaphor_allennlp.compat.memory import release_memory
 from metaphor_allennlp.core.lexicons.norms import by_dimension
 from metaphor_allennlp.core.text.normalising import lookup_key, without_mojibake
 from metaphor_allennlp.detection.engines.capabilities import Capabilities
@@ -16,7 +17,6 @@ from metaphor_allennlp.detection.engines.fast.backend import (
     CPU,
     Graph,
     Session,
-    release_memory,
     started,
 )
 from metaphor_allennlp.detection.engines.fast.embedding import Embedding
