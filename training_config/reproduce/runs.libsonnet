@@ -114,7 +114,7 @@ local tagger = import '../embodiedbert_tagger.jsonnet';
   classifier_ve: on_mohx(classifier, [13]) { minutes: 20 },
   classifier_plain: on_mohx(classifier + without_ve, [13]) { minutes: 20 },
   classifier_ve_vua: trained(import '../classifier_ve_vua.jsonnet', 30, ['vua-verb/test']),
-  classifier_ve_trofi: on_mohx(import '../classifier_ve_trofi.jsonnet', [13]) { minutes: 90, score_on: ['trofi/test-folds'] },
+  classifier_ve_trofi: on_mohx(import '../classifier_ve_trofi.jsonnet', [13]) { minutes: 60, score_on: ['trofi/test-folds'] },
 
   regressors: { config: import '../sensorimotor.jsonnet', minutes: 3 },
   regressors_roberta: { config: import '../sensorimotor_roberta.jsonnet', minutes: 3 },
