@@ -57,6 +57,9 @@ class WordList:
 
     def at(self, text: MarkedDocument, rows: np.ndarray) -> Iterator[list[str]]:
         """List the entries that cover each row, the longest and closest first. -1 has none."""
+        if not self._terms:
+            yield from ([] for _ in rows)
+            return
         words = zip(text.words(rows), lemmas_of(text, rows), strict=True)
         for row, (form, lemma) in zip(rows.tolist(), words, strict=True):
             ranks = self._fitting(form, lemma, text.language) if row >= 0 else {}

@@ -14,6 +14,7 @@ from metaphor_allennlp.core.text.normalising import lookup_key
 from metaphor_allennlp.study.words import Words
 
 _WORDS_AT_ONCE = 100_000
+_MOST_PACKED_TIGHTLY = 500_000  # A longer array would take a second.
 _MOST_PROFILED = 250_000  # In a page of more words, only the marked ones have profiles.
 
 
@@ -34,7 +35,8 @@ def narrowest(values: np.ndarray) -> np.ndarray:
 def packed(array: np.ndarray) -> list[Any]:
     """The width in bytes, and the content: every first byte, then every second, and so on."""
     planes = array.view(np.uint8).reshape(-1, array.itemsize).T.tobytes()
-    return [array.itemsize, base64.b64encode(zlib.compress(planes)).decode()]
+    level = 6 if len(array) <= _MOST_PACKED_TIGHTLY else 1
+    return [array.itemsize, base64.b64encode(zlib.compress(planes, level)).decode()]
 
 
 def names(values: Iterable[Any], codes: np.ndarray) -> Encoded:
@@ -45,9 +47,11 @@ def names(values: Iterable[Any], codes: np.ndarray) -> Encoded:
     return Encoded(narrowest(data)[codes], {"values": [str(name) for name in places][2:]})
 
 
-def rounded(values: Iterable[float | None], digits: int) -> np.ndarray:
+def rounded(values: np.ndarray | list[float | None], digits: int) -> np.ndarray:
     """Count in units of the last digit, after rounding exactly as the tables do."""
-    kept = np.array([value and round(value, digits) for value in values], float)
+    kept = np.array(values, float)
+    halves = np.flatnonzero(abs(kept * 10**digits % 1 - 0.5) < 1e-6)  # Here the product may err.
+    kept[halves] = [round(value, digits) for value in kept[halves].tolist()]
     return np.rint(kept * 10**digits)
 
 

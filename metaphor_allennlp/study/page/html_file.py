@@ -66,6 +66,6 @@ def _data_url(name: str) -> tuple[str, list[str]]:
 
 def _inert_json(data: Any) -> str:
     """Write JSON in which nothing can end the script element, or act on a terminal."""
-    escapes = {code: f"\\u{code:04x}" for code in (ord("<"), *range(0x7F, 0xA0))}
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).translate(escapes)
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    text = re.sub("[<\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", text)
     return text.encode("utf-8", "backslashreplace").decode()

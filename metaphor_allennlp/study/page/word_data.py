@@ -123,7 +123,7 @@ def _places(words: Words) -> dict[str, np.ndarray]:
         "sentence": after(texts.sentence_starts, texts.sentence_starts, texts.sentence_edges),
         "gap": after(starts, ends, words.firsts),
         "length": ends - starts,
-        "score": arrays.rounded(words.column("scores").tolist(), SCORE_DIGITS),
+        "score": arrays.rounded(words.column("scores"), SCORE_DIGITS),
     }
 
 
