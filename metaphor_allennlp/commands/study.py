@@ -9,7 +9,7 @@ from metaphor_allennlp.core.errors import MetaphorError
 from metaphor_allennlp.core.safe_text import one_line
 from metaphor_allennlp.study.inputs.named_corpora import NAMES
 from metaphor_allennlp.study.names import counted
-from metaphor_allennlp.study.outputs.folder import BULKY, PAGE, held_back
+from metaphor_allennlp.study.outputs.folder import PAGE, held_back
 from metaphor_allennlp.study.running import run_study
 from metaphor_allennlp.study.settings import SOURCE_LEVELS, Settings
 
@@ -69,7 +69,11 @@ def _parser() -> argparse.ArgumentParser:
         metavar="OPTION",
         help="drop an option of the study that is the input, such as group-by; may be repeated",
     )
-    add("--export", action="store_true", help=f"write {', '.join(BULKY)} for a large study too")
+    add(
+        "--export",
+        action="store_true",
+        help="write every table, and the page, for a large study too",
+    )
     marking.add_arguments(parser)
     # What is not named must be told from a default, since an earlier study's own setting stays.
     parser.set_defaults(

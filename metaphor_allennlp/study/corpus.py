@@ -15,7 +15,7 @@ from metaphor_allennlp.study.words import USUAL_SALIENCE, Words
 
 
 class Corpus(Words):
-    """No text is empty. `checked` lists the words that a person labelled.
+    """Texts in groups, none of them empty. `checked` lists the words that a person labelled.
 
     A unit is a set of texts of one group that is taken as independent of the others, such as one
     speaker's. Without `units`, each text is one.

@@ -7,7 +7,7 @@ import numpy as np
 import safetensors.numpy
 
 from metaphor_allennlp.core.marks.coding import coded
-from metaphor_allennlp.core.marks.text_table import VALUES, TextTable, kind_from
+from metaphor_allennlp.core.marks.text_table import TextTable, kind_from
 
 _ABOUT = "about"
 _OF_SENTENCES = ("sentence_counts", "sentence_starts", "sentence_sizes")
@@ -19,8 +19,8 @@ def to_bytes(table: TextTable) -> bytes:
     about: dict = {"kinds": kinds, "kind_of_text": kind_of_text.tolist(), "dictionaries": {}}
     about |= {"strings": table.strings, "checksums": table.checksums}
     arrays = table.columns | {name: getattr(table, name) for name in _OF_SENTENCES}
-    for key in table.dictionaries:
-        values, codes = table.coded(key.removeprefix(VALUES))
+    for key, values in table.dictionaries.items():
+        codes = table.columns[key]
         is_used = np.bincount(codes, minlength=len(values)) > 0
         is_used[0] = True
         about["dictionaries"][key] = [values[n] for n in np.flatnonzero(is_used).tolist()]

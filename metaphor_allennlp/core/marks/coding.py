@@ -33,7 +33,7 @@ class Dictionary(dict[Any, int]):
 
 
 def _as_key(value: Any) -> Any:
-    """JSON tells 1 from true, which are one key of a dict."""
+    """Use JSON, since a list cannot be a key, and a dict takes 1 and True for the same one."""
     return value if value is None or isinstance(value, str) else (json.dumps(value),)
 
 

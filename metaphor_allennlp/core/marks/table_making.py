@@ -35,7 +35,7 @@ class _Dictionaries(dict[str, Dictionary]):
         return {key: each.listed() for key, each in self.items()}
 
 
-def checksum(text: MarkedDocument) -> str:
+def _checksum(text: MarkedDocument) -> str:
     """Hash the words and their places, which are the same in a text and in its saved marks."""
     rows = np.flatnonzero(text.is_word)
     content = "\0".join(text.words(rows)) + str(text.starts[rows].tolist())
@@ -57,7 +57,7 @@ def table_of(documents: Sequence[MarkedDocument]) -> TextTable:
         metadata=[each.metadata for each in documents],
         kinds=list(map(kind_of, documents)),
         strings=[each.text for each in documents],
-        checksums=list(map(checksum, documents)),
+        checksums=list(map(_checksum, documents)),
         sentence_counts=np.array([len(each.sentence_starts) for each in documents], np.int32),
         sentence_starts=chained(each.sentence_starts for each in documents),
         sentence_sizes=chained(np.diff(each.sentence_rows) for each in documents),
@@ -69,7 +69,7 @@ def table_of(documents: Sequence[MarkedDocument]) -> TextTable:
 def _columns_of(
     document: MarkedDocument, dictionaries: _Dictionaries
 ) -> Iterator[tuple[str, np.ndarray]]:
-    """A model's scores have single precision. Others, such as rounded ones, keep theirs."""
+    """Yield a document's columns by key. Scores are float32 only if that loses no digit."""
     for key, kind in _ARRAYS.items():
         own = getattr(document, key)
         is_exact = key != "scores" or np.array_equal(own.astype(kind), own, equal_nan=True)

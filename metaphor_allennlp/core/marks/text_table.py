@@ -99,6 +99,10 @@ class TextTable:
         return list(dict.fromkeys(name for kind in self.distinct_kinds for name in kind.values))
 
     @cached_property
+    def metadata_keys(self) -> list[str]:
+        return list(dict.fromkeys(key for own in self.metadata for key in own))
+
+    @cached_property
     def _objects(self) -> dict[str, np.ndarray]:
         return {key: np.fromiter(each, object) for key, each in self.dictionaries.items()}
 
@@ -179,7 +183,7 @@ class TextTable:
     def joined(self, run: range) -> MarkedDocument:
         """Give a run of texts as one document, which has the name of the first.
 
-        What is written for one document can then be done for thousands of posts at once.
+        Code that takes one document can then work on thousands of short texts in one call.
         """
         texts, kind, tokens = slice(run.start, run.stop), self.kinds[run.start], self.tokens_of(run)
         sentences = slice(self.sentence_edges[run.start], self.sentence_edges[run.stop])

@@ -75,9 +75,11 @@ def gather(
     # The study says this for each group, and also when the marks are those of an earlier run.
     with notices.collecting(ignore=lambda warning: isinstance(warning, UnknownLanguageWarning)):
         marked = [*sources.marked, *marking(sources.documents, group_of)]
-        every = [Text(*t[:5], group_of[t.name]) for t in _with_words(marked, notices)]
+        every = [t._replace(group=group_of[t.name]) for t in _with_words(marked, notices)]
         against = [*reference.marked, *marking(reference.documents, {})]
-    texts, ungrouped = (in_one_table([t for t in every if bool(t.group) == b]) for b in (1, 0))
+    texts, ungrouped = (
+        in_one_table([t for t in every if bool(t.group) == has]) for has in (True, False)
+    )
     if not texts:
         causes = listed([f"{each['file']}: {each['reason']}" for each in notices.left_out], "; ")
         raise MetaphorError(f"there is nothing to study ({causes})")

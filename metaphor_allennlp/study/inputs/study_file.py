@@ -50,7 +50,7 @@ _MOST_SMALL_BATCHES = 8  # Marking leaves many, and they are slow to read.
 
 @contextmanager
 def opened(folder: Path | None, writing: bool = True) -> Iterator["Store"]:
-    """Whatever was put is kept, even if the block ends with an error. No folder means memory."""
+    """Open a folder's store, or with no folder one in memory. What was put survives an error."""
     path = folder / FILE_NAME if folder else ":memory:"
     try:
         with closing(sqlite3.connect(path, timeout=60)) as connection:

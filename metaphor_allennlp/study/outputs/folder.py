@@ -47,7 +47,7 @@ TABLES = (
 
 # In a study of more words than this, these files take most of the time, so they must be asked for.
 MANY_WORDS, BULKY = 500_000, ("words.csv", "metaphors.csv", PAGE)
-_MANY_TEXTS = 10_000  # If such a study has more texts than this, so must texts.csv.
+_MANY_TEXTS = 10_000  # In such a study with more texts than this, texts.csv is held back too.
 
 _STAGING, _LOCK = ".writing", ".lock"
 

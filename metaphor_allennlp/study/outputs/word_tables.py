@@ -84,7 +84,7 @@ def _rows_to_code(
 ) -> Iterator[Row]:
     names = _value_names(corpus)
     others = [name for name in names if name not in COLUMN_OF_CODE.values()]
-    keys = list(dict.fromkeys(key for own in corpus.texts.metadata for key in own))
+    keys = corpus.texts.metadata_keys
     header = [*METAPHOR_COLUMNS, *others, "score", "marked_words", "checked", "group", *_SENTENCE]
     header += map(metadata_column, keys)
     for words, table in _tables(corpus, main_words, [*names, *COLUMN_OF_CODE.values(), EXPRESSION]):

@@ -14,7 +14,7 @@ from metaphor_allennlp.core.text.normalising import lookup_key
 from metaphor_allennlp.study.words import Words
 
 _WORDS_AT_ONCE = 100_000
-_MOST_PACKED_TIGHTLY = 500_000  # A longer array would take a second.
+_MOST_PACKED_TIGHTLY = 500_000  # A longer array gets the fastest compression.
 _MOST_PROFILED = 250_000  # In a page of more words, only the marked ones have profiles.
 
 
@@ -40,7 +40,7 @@ def packed(array: np.ndarray) -> list[Any]:
 
 
 def names(values: Iterable[Any], codes: np.ndarray) -> Encoded:
-    """Number each different one of the values, at which `codes` point."""
+    """Number the distinct `values`, and turn the `codes`, which index them, into those numbers."""
     places: dict[Any, int] = {None: -1, "": -1}
     data = np.array([places.setdefault(value, len(places) - 2) for value in values], float)
     data[data < 0] = np.nan

@@ -84,9 +84,7 @@ class Evidence:
 
     def z_without(self, items: Items, item: int, dropped: np.ndarray, group: int) -> float:
         """Give the statistic that an item would have without some of its marks."""
-        (adding, inside), (counts, least) = (
-            self._sides(group),
-            self._counted(items, [item], dropped),
-        )
+        adding, inside = self._sides(group)
+        counts, least = self._counted(items, [item], dropped)
         comparison = RateComparison(counts @ adding, self._sizes @ adding, least)
         return comparison.z(np.flatnonzero(inside)[None])[0, 0]

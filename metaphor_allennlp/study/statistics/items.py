@@ -84,9 +84,8 @@ def mappings_of(corpus: Corpus) -> Items | None:
 def items_of(corpus: Corpus, name: str) -> Items:
     values, codes = corpus.coded(name)
     counted = corpus.mapped if name in ("domain", SOURCE, TARGET) else corpus.marked
-    words = np.flatnonzero(counted & np.array([bool(value) for value in values])[codes]).astype(
-        np.int32
-    )
+    has_value = np.array(list(map(bool, values)))[codes]
+    words = np.flatnonzero(counted & has_value).astype(np.int32)
     present, own_codes = np.unique(codes[words], return_inverse=True)
     names = [str(values[code]) for code in present.tolist()]
     return Items(corpus, name, names, words, own_codes.astype(np.int32), corpus.texts_with(name))

@@ -33,7 +33,7 @@ COLUMNS = (
 FEWEST_USES = 5
 LEVEL = 0.05
 SHUFFLES, FEWEST_SHUFFLES = 5000, 1000
-_MOST_ADDITIONS = 10**9  # A large corpus gets fewer shuffles, to keep near this many.
+_MOST_ADDITIONS = 10**9  # A test that would take more additions than this gets fewer shuffles.
 _WORDS_AT_ONCE = 2_000_000
 MANY_GROUPS, FEWEST_WORDS = 20, 2000  # Among more groups than this, smaller ones are not tested.
 METHOD = (
@@ -113,7 +113,7 @@ class Family:
         }
         of_lemmas = self._lemmas.cells(inside, significant) if self._lemmas else {}
         for number, (items, item) in enumerate(self.members):
-            own = slice(here.indptr[number], here.indptr[number + 1])
+            texts_with, in_texts = _row(here, number)
             marks = items.marks_of(group, item)
             row = dict.fromkeys(COLUMNS) | {
                 "group": corpus.groups[group],
@@ -127,9 +127,9 @@ class Family:
                 "z": rounded(z[number]),
                 "p_adjusted": rounded(p[number], 4),
                 "significant": int(significant[number]),
-                "texts_with": int(own.stop - own.start),
+                "texts_with": len(texts_with),
                 "texts": len(texts),
-                "dispersion": dispersion(here.data[own], text_shares[here.indices[own]]),
+                "dispersion": dispersion(in_texts, text_shares[texts_with]),
                 "units_with": int(units_with[number]),
                 "log_likelihood": rounded(likelihood[number], 2),
                 "checked_metaphors": int(corpus.checked[marks].sum()),

@@ -144,7 +144,7 @@ class Rates:
             rates = np.round(1000 * metaphors / np.maximum(words, 1), 2)
             table[name] = intervals.with_none(np.where(words > 0, rates, np.nan))
         table["checked_metaphors"] = corpus.by_text(corpus.marked & corpus.checked).tolist()
-        for key in dict.fromkeys(key for own in corpus.texts.metadata for key in own):
+        for key in corpus.texts.metadata_keys:
             table[metadata_column(key)] = [own.get(key) for own in corpus.texts.metadata]
         for values in zip(*table.values(), strict=True):
             yield dict(zip(table, values, strict=True))
