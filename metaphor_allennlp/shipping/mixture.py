@@ -84,12 +84,12 @@ class MixtureReader(SequenceReader):
         self._sources = mixed_in or []
 
     def _instances(self, rows: list[Sentence]) -> Iterator[Instance]:
-        copies: dict[tuple, list[HeadRows]] = {}
+        copies: dict[tuple[str, ...], list[HeadRows]] = {}
 
         def add(source: Source, sentences: list[Sentence]) -> None:
             for row in sentences * source.times:
                 if row.id not in self._left_out:
-                    same = copies.setdefault((row.id, row.words), [])
+                    same = copies.setdefault(row.words, [])
                     free = (each for each in same if each.rows.keys().isdisjoint(source.heads))
                     if not (room := next(free, None)):
                         same.append(room := HeadRows())
@@ -98,7 +98,7 @@ class MixtureReader(SequenceReader):
         add(Source(data=""), merge_targets(rows))
         for source in self._sources:
             add(source, source.read(self.language))
-        for (_, words), same in copies.items():
+        for words, same in copies.items():
             for given in same:
                 _, row = given.rows.pop(_MAIN, ("", Sentence(words, ())))
                 labels = {target.index: target.label for target in row.targets}

@@ -52,8 +52,8 @@ def recipe(name, encoder, folder, sources):
         source | {key: str(folder / source[key]) for key in ("data", "text") if key in source}
         for source in sources
     ]
-    config["trainer"] |= {"num_epochs": 40, "learning_rate_scheduler": None, "checkpointer": None}
-    config["trainer"]["optimizer"] |= {"lr": 0.02, "parameter_groups": []}
+    config["trainer"] |= {"num_epochs": 100, "checkpointer": None}
+    config["trainer"]["optimizer"] |= {"lr": 0.01, "parameter_groups": []}
     config["model"]["word_values"]["strict"] = {"type": "scheme", "threshold": 0.4}
     config["model"]["word_values"]["lcc"] = {"type": "scheme", "training_only": True}
     return config
