@@ -17,16 +17,21 @@ from metaphor_allennlp.core.text.languages import language_named
 
 FRAMES = {
     "animal": "Animal, Bird, Fierce animal, Parasite, Pest, Blood-sucking creature",
+    "balance": "Stable, Unstable, Being unstable",
+    "barrier": "Barrier, Portals, Closing a portal",
     "body": "Body, Blood flow, Birth, Death, Human life cycle, Excess body weight, Restore to life",
+    "bond": "Physical connection, Attach, Detach",
+    "breaking": "Cut, Destroying",
     "building": "Building, Component of building, Physical structure, Dwelling place",
+    "burden": "Burden, Remove burden",
     "captivity": "Restraints, Constructed Restraints, Constructed Confinement, Servitude, Tyranny",
     "cloth": "Textile, Wearable disguises",
+    "container": "Resource container",
     "crime": "Crime, Theft, Punishment, Trespassing",
     "dirt": "Cleanliness, Impurity",
     "fire": "Fire, Heat, Extinguish",
     "food": "Food, Eating, Ingestion, Chewing, Hunger, Rich food, Starvation",
-    "force": "Burden, Physical strength, Force-application, Impact, Cut, Destroying, "
-    "Object propulsion, Remove burden, Stable, Unstable, Being unstable, Energy",
+    "force": "Force-application, Impact, Object propulsion, Energy",
     "game": "Game, Gambling, Card game, Race, Competition, Competitive sport",
     "health": "Disease, Disease spread, Disease treatment, Physical affliction, Insanity, Cancer, "
     "Harm to living entity, Health treatment, Experience pain, Killing, Drugs",
@@ -35,21 +40,23 @@ FRAMES = {
     "Self propelled motion, Guided motion, Pursue, Boat, Seafaring vehicle, Vehicular accident",
     "light": "Light source, Darkness, Lightness",
     "machine": "Machine, Instrument, Fixing",
-    "nature": "Weather, Natural disaster, Geographic feature, Large geographic features, "
-    "Air motion",
-    "object": "Physical connection, Attach, Detach, Deforming, Resource container",
+    "nature": "Natural disaster, Geographic feature, Large geographic features",
+    "object": "Deforming",
     "person": "Family, Parent, Person",
-    "place": "Barrier, Portals, Maze, Bounded region, Proximal, Distant, Closing a portal, Edge",
+    "place": "Maze, Bounded region, Proximal, Distant, Edge",
     "plant": "Plants, Plant life cycle, Cultivation, Tending to plants",
+    "protection": "Protecting",
     "seeing": "Seeing, Visual obstruction, Hiding",
     "size": "Size, Increase size, Decrease size, Quantity",
+    "strength": "Physical strength",
     "supernatural": "Magic, Evil creature",
     "taste-touch": "Taste, Smell",
     "trade": "Money, Investment, Debt",
     "up-down": "Upward motion, Downward motion, Caused upward motion, Caused downward motion, "
     "Vertical position, Being at a Low Location, Being at a High Location",
-    "war": "War, Physical combat, Attacking, Personal weapon, Weapons handling, Protecting",
+    "war": "War, Physical combat, Attacking, Personal weapon, Weapons handling",
     "water": "Body of water, Fluid motion, Release liquid, Wet, Absorption",
+    "weather": "Weather, Air motion",
 }
 # WordNet's classes of nouns, by number. Most others, such as artifacts, span many families.
 CLASSES = {"05": "animal", "08": "body", "13": "food", "20": "plant", "21": "trade"}

@@ -1,13 +1,16 @@
 """Sources, topics, types and expressions, worked out from columns that each test writes."""
 
+import csv
 from collections import Counter
+from itertools import product
 
 import pytest
 
 from metaphor_allennlp import MetaphorError
 from metaphor_allennlp.core.labels import domains
-from metaphor_allennlp.core.labels.mapping_names import mapping_name, target_names
+from metaphor_allennlp.core.labels.mapping_names import OWN_SOURCES, mapping_name, target_names
 from metaphor_allennlp.core.lexicons.source_lexicon import family_names, load_lexicon
+from metaphor_allennlp.core.storage import RESOURCES
 from metaphor_allennlp.core.text.languages import language_named
 from metaphor_allennlp.core.text.segmenting import join_words
 from metaphor_allennlp.detection.engines.capabilities import Capabilities
@@ -127,6 +130,7 @@ def test_an_expression_is_a_run_of_joined_words_that_holds_a_mark(marks, joined,
         ("the nation", "building", "THE NATION IS A BUILDING"),
         ("people", "war", "A PERSON IS A FIGHTER"),
         ("politics", "war", "POLITICS IS WAR"),
+        ("money", "burden", "COSTS ARE A BURDEN"),
         ("economy and business", "forward movement", "THE ECONOMY IS MOVING FORWARD"),
         ("Migrants", "water", "MIGRANTS ARE WATER"),
         ("BREXIT", "my burden", "BREXIT IS MY BURDEN"),
@@ -140,6 +144,15 @@ def test_a_mapping_reads_as_english(target, source, name):
 def test_no_two_mappings_share_a_name(sources):
     names = [mapping_name(target, source) for target in target_names() for source in sources]
     assert len(set(names)) == len(names) and len(target_names()) == 43
+
+
+def test_the_tables_of_names_and_basic_meanings_use_known_domains():
+    named = list(csv.DictReader((RESOURCES / "mapping_names.csv").read_text("utf-8").splitlines()))
+    pairs = {(row["target"], row["source"]) for row in named}
+    assert len(pairs) == len(named) and pairs <= set(product(target_names(), family_names()))
+    assert not pairs & set(OWN_SOURCES.items())
+    senses = [sense for each in load_lexicon().by_lemma.values() for sense in each]
+    assert all(domains.families()[sense.domain] == sense.family for sense in senses)
 
 
 def test_a_simile_is_direct_and_its_signal_needs_it():

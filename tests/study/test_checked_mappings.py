@@ -15,7 +15,7 @@ def test_a_sample_of_a_mappings_lines_corrects_its_count(study):
     study(*OPTIONS)
     sample = read_csv("out/mapping-sample.csv")
     rows = [row for row in sample if row["group"] == "hawks"]
-    assert {row["mapping"] for row in sample} == {"MONEY IS WAR"} and len(rows) == 20
+    assert {row["mapping"] for row in sample} == {"MANAGING MONEY IS WAR"} and len(rows) == 20
     assert rows != sorted(rows, key=lambda row: int(row["start"]))
 
     write_csv("picked.csv", [row | {"label": 0} for row in rows[2:10]])

@@ -93,8 +93,8 @@ def test_a_column_that_bundles_the_texts_is_the_unit(study):
 def test_speaking_more_of_a_target_is_no_key_mapping(study):
     both = ["The bank attacked.", "The bank sailed."]
     more = findings(study(lambda n: both * (3 if n < 30 else 1) + ["No."] * 4 * (n >= 30)).keyness)
-    assert "money" in more and "MONEY IS WAR" not in more
-    framed = findings(study(lambda n: both + [both[n // 30]] * 2).keyness)["MONEY IS WAR"]
+    assert "money" in more and "MANAGING MONEY IS WAR" not in more
+    framed = findings(study(lambda n: both + [both[n // 30]] * 2).keyness)["MANAGING MONEY IS WAR"]
     assert (framed["share_of_target"], framed["other_share_of_target"]) == (0.75, 0.25)
 
 
@@ -115,7 +115,7 @@ def test_a_finding_says_whether_it_survives_without_its_commonest_lemmas(study, 
 def test_every_count_of_a_mapping_can_be_had_from_the_lines(study):
     found = study(lambda n: ["The bank sailed attacked in."], topics={"X": ["sail"]}, folder="out")
     lines = Counter(row["mapping"] for row in found.metaphors)
-    assert lines == {"MONEY IS A JOURNEY": 60, "X IS WAR": 60}
+    assert lines == {"MANAGING MONEY IS A JOURNEY": 60, "X IS WAR": 60}
     first, second, *_ = read_csv("out/metaphors.csv")
     write_csv("mine.csv", [first | {"label": "1"}, second | {"label": "0"}])
     checked = [row for row in run_study("out", checked="mine.csv").words if row["checked"]]

@@ -45,7 +45,11 @@ def test_mappings_by_hand(posts):
     ]
     found = posts([{"text": text} for text in (*texts, "The economy attacks in law.")])
     rows = by(found.mappings, "mapping")
-    assert list(rows) == ["THE ECONOMY IS A JOURNEY", "MONEY IS WAR", "THE ECONOMY IS WAR"]
+    assert list(rows) == [
+        "ECONOMIC PROGRESS IS A JOURNEY",
+        "ECONOMIC EFFORT IS WAR",
+        "MANAGING MONEY IS WAR",
+    ]
     first = found.mappings[0]
     assert (first["target"], first["source"]) == ("economy and business", "journey")
     assert (first["metaphors"], first["rate"], first["texts_with"]) == (2, 105.263, 2)
@@ -177,11 +181,16 @@ def test_a_trend_its_figures_and_its_methods(allennlp, monkeypatch, empty_cache)
     write_csv("posts.csv", [*rows, rows[0] | {"date": ""}])
     options = {"text_column": "text", "time": "Date", "group_by": "side", "count_copies": True}
     found = run_study("posts.csv", folder="out", **options)
-    war, journey = (by(found.trends, "item")[k] for k in ("MONEY IS WAR", "EDUCATION IS A JOURNEY"))
+    war, journey = (
+        by(found.trends, "item")[k] for k in ("MANAGING MONEY IS WAR", "EDUCATION IS A JOURNEY")
+    )
     assert war["significant"] and war["ratio_low"] < 4 < war["ratio_high"] < 8
     assert not journey["significant"] and journey["ratio_low"] < 1 < journey["ratio_high"]
-    assert "Rising:\n  MONEY IS WAR" in repr(found) and "1 text with no Date" in found.warnings[0]
-    for name, words in {"time": "MONEY IS WAR", "rates": "$a$", "mappings": "<b>"}.items():
+    assert (
+        "Rising:\n  MANAGING MONEY IS WAR" in repr(found)
+        and "1 text with no Date" in found.warnings[0]
+    )
+    for name, words in {"time": "MANAGING MONEY IS WAR", "rates": "$a$", "mappings": "<b>"}.items():
         assert words in list(ElementTree.parse(f"out/figures/{name}.svg").getroot().itertext())
         assert Path(f"out/figures/{name}.png").read_bytes().startswith(b"\x89PNG")
     methods = Path("out/methods.txt").read_text("utf-8")
@@ -224,14 +233,21 @@ def names(study):
 
 def test_findings_count_salient_metaphors_and_the_rates_count_all(posts, engine):
     usual = posts([{"text": SUBJECTS}], folder="out")
-    assert list(names(usual)) == ["EDUCATION IS A PLANT", "MONEY IS A JOURNEY", "MONEY IS WAR"]
+    assert list(names(usual)) == [
+        "EDUCATION IS A PLANT",
+        "MANAGING MONEY IS A JOURNEY",
+        "MANAGING MONEY IS WAR",
+    ]
     assert "with a salience from 0.5" in repr(usual) and "at least 0.5" in usual.methods
     read = engine.words_read
     every, few = (run_study("out", min_salience=level) for level in (0, 0.7))
-    assert "THE ECONOMY IS HEIGHT" in names(every) and len(names(few)) == 2
+    assert "PROSPERITY IS UP" in names(every) and len(names(few)) == 2
     assert [each.groups[0]["metaphors"] for each in (usual, every, few)] == [5, 5, 5]
     novel = posts([{"text": SUBJECTS}], folder="out", min_novelty=0)
-    assert (novel.groups[0]["metaphors"], list(names(novel))) == (1, ["MONEY IS A JOURNEY"])
+    assert (novel.groups[0]["metaphors"], list(names(novel))) == (
+        1,
+        ["MANAGING MONEY IS A JOURNEY"],
+    )
     assert run_study("out", min_novelty=-0.55).groups[0]["metaphors"] == 3
     assert engine.words_read == read
 
@@ -253,7 +269,7 @@ def test_marks_saved_without_salience_all_count(allennlp, engine):
 def test_a_metaphor_that_a_person_coded_is_salient(posts):
     row = posts([{"text": SUBJECTS}]).metaphors[0]
     write_csv("ann.csv", [row | {"source": "journey"}])
-    assert "THE ECONOMY IS A JOURNEY" in names(posts([{"text": SUBJECTS}], checked="ann.csv"))
+    assert "ECONOMIC PROGRESS IS A JOURNEY" in names(posts([{"text": SUBJECTS}], checked="ann.csv"))
 
 
 def test_domains_can_be_finer_merged_and_renamed(posts):
@@ -263,7 +279,7 @@ def test_domains_can_be_finer_merged_and_renamed(posts):
     assert names(posts(rows, topics=topics, sources={"EFFORT": ["war", "Vehicle"]})) == {
         **{"BANKING IS EFFORT": 1, "PUBLIC GOODS ARE A PLANT": 1, "PUBLIC GOODS ARE EFFORT": 1}
     }
-    assert "TRADE IS HEIGHT" in names(
+    assert "TRADE IS HIGH OR LOW" in names(
         posts(rows, topics="TRADE=economy and business", min_salience=0)
     )
     with pytest.raises(MetaphorError, match="'journy' is no source .* did you mean journey"):
@@ -273,7 +289,7 @@ def test_domains_can_be_finer_merged_and_renamed(posts):
 def test_a_source_that_is_the_targets_own_makes_no_mapping(posts, monkeypatch):
     monkeypatch.setitem(fake_marks.TARGETS, "army", "war and defence")
     found = posts([{"text": "The army attacked. The army sailed. The bank attacked."}])
-    assert names(found) == {"MONEY IS WAR": 1, "WAR IS A JOURNEY": 1}
+    assert names(found) == {"MANAGING MONEY IS WAR": 1, "WAR IS A JOURNEY": 1}
     assert found.groups[0]["metaphors"] == 3
 
 

@@ -3,12 +3,15 @@
 import tarfile
 from operator import itemgetter
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from fake_marks import KNOWN, groups, read_csv, write_csv
 from tiny import FIXTURES
 
 import metaphor_allennlp
+from metaphor_allennlp.core.labels import domains
+from metaphor_allennlp.study.asking import questions
 
 OPTIONS = ("--group-by", "folder", "--sample-size", 30, "-s", "out")
 CORRECTED = ("checked_words", "checked_rate", "checked_rate_low", "precision", "recall")
@@ -95,7 +98,13 @@ def test_a_later_folder_gives_its_own_counts_and_rates_again(allennlp, version):
 
 
 @pytest.mark.filterwarnings("ignore::metaphor_allennlp.MetaphorWarning")
-def test_a_language_models_answers_from_0_4_are_not_asked_for_again(allennlp):
+def test_a_language_models_answers_from_0_4_are_not_asked_for_again(allennlp, monkeypatch):
+    # A request lists the source families, and these answers were given to a shorter list.
+    merged = dict.fromkeys(("balance", "breaking", "burden", "strength"), "force")
+    merged |= {"bond": "object", "container": "object", "barrier": "place"}
+    merged |= {"weather": "nature", "protection": "war"}
+    families = {domain: merged.get(each, each) for domain, each in domains.families().items()}
+    monkeypatch.setattr(questions, "domains", SimpleNamespace(families=lambda: families))
     unpack("v4")
     Path("none.jsonl").touch()
     asked = metaphor_allennlp.ask("out", "stand-in", prompt="prompt.txt", read_batch="none.jsonl")

@@ -53,7 +53,7 @@ def test_only_what_is_named_changes(study):
     study("out")
     assert (groups(), read_csv("out/mappings.csv")) == before
     study("out", "--forget", "topic", "--forget", "codebook")
-    assert "MONEY IS A JOURNEY" in {row["mapping"] for row in read_csv("out/mappings.csv")}
+    assert "MANAGING MONEY IS A JOURNEY" in {row["mapping"] for row in read_csv("out/mappings.csv")}
     assert groups() == before[0]
 
 

@@ -10,22 +10,38 @@ from metaphor_allennlp.core.text.languages import language_named
 _ACTORS = ("people", "the nation")
 # The source family that is the same domain as a target. The pair is empty, like WAR IS WAR.
 OWN_SOURCES = {
+    "animals and plants": "animal",
     "the body": "body",
     "buildings and homes": "building",
+    "economy and business": "trade",
+    "food and farming": "food",
     "health and medicine": "health",
+    "law and crime": "crime",
+    "money": "trade",
+    "movement and transport": "journey",
     "nature and environment": "nature",
     "objects and materials": "object",
     "people": "person",
     "places and countries": "place",
+    "religion": "supernatural",
     "sport and games": "game",
     "war and defence": "war",
 }
 
 
+def _rows(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader((RESOURCES / name).read_text("utf-8").splitlines()))
+
+
 @cache
 def _phrases(side: str) -> dict[str, dict[str, str]]:
-    rows = csv.DictReader((RESOURCES / "domain_phrases.csv").read_text("utf-8").splitlines())
-    return {row["name"]: row for row in rows if row["side"] == side}
+    return {row["name"]: row for row in _rows("domain_phrases.csv") if row["side"] == side}
+
+
+@cache
+def _own_names() -> dict[tuple[str, str], str]:
+    """The pairs that the two phrases would misname: "tax relief" does not make money a burden."""
+    return {(row["target"], row["source"]): row["name"] for row in _rows("mapping_names.csv")}
 
 
 def target_names() -> list[str]:
@@ -35,6 +51,8 @@ def target_names() -> list[str]:
 
 def mapping_name(target: str, source: str) -> str:
     """Put a target and a source into a sentence. A name of the user's own stands as it is."""
+    if name := _own_names().get((target, source)):
+        return name
     if own := _phrases("target").get(target):
         subject = f"{own['phrase']} is"
     else:

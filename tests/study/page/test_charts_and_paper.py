@@ -61,7 +61,7 @@ def test_a_studys_figures_have_their_labels(posts, new_reader, monkeypatch):
         labels_of(reader, f"out/figures/{name}.svg") for name in ("rates", "mappings", "time")
     )
     assert {*GROUPS, "The rate, with its 95% interval"} <= set(rates)
-    assert [mappings.count(each) for each in (*GROUPS, "MONEY IS WAR")] == [1, 1, 1, 1]
+    assert [mappings.count(each) for each in (*GROUPS, "MANAGING MONEY IS WAR")] == [1, 1, 1, 1]
     assert len({each for each in time if each.endswith(" 2020")}) > 1
     assert GROUPS[0] in printed("out/figures/rates.pdf")[0]
 
