@@ -3,6 +3,8 @@
 Usage: python benchmarks/mapping_audit.py STUDY SHEET [SEED]
 
 If SHEET does not exist, it is written. Fill in `printable` with 1 or 0, and run this again.
+A 1 needs a metaphor that an analyst would code, a target and a source that fit it, and a name that
+is neither empty nor misleading for that line.
 """
 
 import csv

@@ -59,7 +59,7 @@ class Designs:
     def _speeches(self, groups, unit, times=None):
         metadata = [{"president": each["president"]} for each in self.texts.metadata]
         corpus = Corpus(self.texts, list(groups), units_of(metadata, groups, unit, times).of_text)
-        for name in ("_coded", "mapped", "is_content", "is_copy", "judged"):
+        for name in ("_coded", "mapped", "can_be_paired", "is_content", "is_copy", "judged"):
             setattr(corpus, name, getattr(self.whole, name))
         return corpus, times
 

@@ -28,6 +28,7 @@ KNOWN = {
 OTHER = (0.1, "NOUN", 0.0, None, None)
 OF_TOPICS = ("topic", "target_domain", "salience")
 SALIENCE = {"grew": 0.6, "climbed": 0.2}
+CHANCES = {}  # Of the source, where that is not 0.9.
 TARGETS = {"budget": "money", "bank": "money", "school": "education", "plan": "plans and efforts"}
 TARGETS |= dict.fromkeys(("market", "economy"), "economy and business")
 TARGETS |= {"nation": "the nation", "farmer": "food and farming", "worker": "work"}
@@ -58,6 +59,8 @@ class Engine:
             found["topic"] = [None, *range(len(words) - 1)]
             found["target_domain"] = [None, *(TARGETS.get(word.lower()) for word in words[:-1])]
             found["salience"] = [SALIENCE.get(word.lower(), 0.9) for word in words]
+            found["domain.chance"] = [CHANCES.get(word.lower(), 0.9) for word in words]
+            found["target_domain.chance"] = [0.9] * len(words)
         if explain:
             found["basic"] = [dict.fromkeys(DIMENSIONS, len(word) / 2) for word in words]
             found["contextual"] = [dict.fromkeys(DIMENSIONS, -0.01) for _ in words]

@@ -56,6 +56,12 @@ def _parser() -> argparse.ArgumentParser:
         help="a source of your own, and the families or finer domains in it; may be repeated",
     )
     add("--source-level", choices=SOURCE_LEVELS, help="what mappings count (default: family)")
+    add(
+        "--min-mapping-score",
+        type=float,
+        metavar="X",
+        help="how sure of a source and target the model must be for a mapping (default: 0.4)",
+    )
     add("--count-copies", action="store_true", help="let repeated passages all count in tests")
     add("--codebook", metavar="FILE", help="a table of your own sources, targets and categories")
     add("--checked", action="append", metavar="FILE", help="a table of labels; may be repeated")

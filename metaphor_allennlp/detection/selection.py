@@ -19,6 +19,7 @@ def check_levels(**levels: float | None) -> None:
     for name, level in levels.items():
         low, high = column_named(name).limits
         if level is not None and not low <= level <= high:
+            name = name.replace("_", " ")
             raise MetaphorError(f"the lowest {name} must be from {low} to {high}, not {level}")
 
 

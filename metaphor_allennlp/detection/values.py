@@ -16,6 +16,7 @@ from metaphor_allennlp.core.text.languages import Language
 from metaphor_allennlp.core.text.segmenting import Segment
 from metaphor_allennlp.core.text.sentences import LONGEST_WORD
 from metaphor_allennlp.detection.engines.capabilities import Capabilities
+from metaphor_allennlp.detection.engines.head_decoding import CHANCE
 from metaphor_allennlp.detection.engines.protocol import Columns
 from metaphor_allennlp.detection.expressions import Span, expressions
 from metaphor_allennlp.detection.metaphor_types import metaphor_types
@@ -50,7 +51,9 @@ def word_values(
     """
     values: Columns = dict.fromkeys(value_names(capabilities), [None] * len(marks))
     for name, column in columns.items():
-        values[name] = column if is_measured(name, language, capabilities) else [None] * len(marks)
+        if not name.endswith(CHANCE):
+            is_known = is_measured(name, language, capabilities)
+            values[name] = column if is_known else [None] * len(marks)
     spans = expressions(marks, values.pop("expression", ()))
     content = content_words(segment.forms, values["pos"], language)
     if any(values["pos"]):
@@ -70,10 +73,27 @@ def word_values(
             values[name] = _kept_at(places, column)
     if any(values["metaphor_type"]):
         values["metaphor_type"] = metaphor_types(values["metaphor_type"], marks)
+    overruled: set[int] = set()
     if metaphors and "domain" in columns and language.is_english:
         own = lexicon or load_lexicon()
-        values |= sources(segment.forms, metaphors, values, own, capabilities.weighs_lexicon)
+        found, overruled = sources(
+            segment.forms, metaphors, values, own, capabilities.weighs_lexicon
+        )
+        values |= found
+    if f"domain{CHANCE}" in columns and f"target_domain{CHANCE}" in columns:
+        scored = [place for place in metaphors if place not in overruled]
+        values["mapping_score"] = _mapping_scores(scored, values, columns)
     return values, {"expression": spans}
+
+
+def _mapping_scores(places: list[int], values: Columns, columns: Columns) -> list[float | None]:
+    """Multiply the chances of the source and the target, for the words that have both."""
+    scores: list[float | None] = [None] * len(values["domain"])
+    of_source, of_target = columns[f"domain{CHANCE}"], columns[f"target_domain{CHANCE}"]
+    for place in places:
+        if values["domain_family"][place] and values["target_domain"][place]:
+            scores[place] = round(of_source[place] * of_target[place], 3)
+    return scores
 
 
 def _kept_at(places: list[int], column: Sequence[Any]) -> list[Any]:

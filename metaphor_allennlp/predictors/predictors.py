@@ -20,6 +20,7 @@ from metaphor_allennlp.core.text import segmenting
 from metaphor_allennlp.core.text.languages import Language, language_named
 from metaphor_allennlp.data.dataset_readers.metaphor import MetaphorReader
 from metaphor_allennlp.detection.engines.capabilities import Capabilities
+from metaphor_allennlp.detection.engines.head_decoding import CHANCE
 from metaphor_allennlp.detection.marker import Marker
 from metaphor_allennlp.detection.values import value_names
 
@@ -84,7 +85,8 @@ class MetaphorPredictor(Predictor):
             if isinstance(column, list) and len(column) == len(segment.forms)
             if name not in MARKS and not name.endswith("_scores")
         }
-        names = list(dict.fromkeys([*self._value_names, *columns]))
+        own = (name for name in columns if not name.endswith(CHANCE))
+        names = list(dict.fromkeys([*self._value_names, *own]))
         columns[marker.score_column] = found["scores"]
         sentence = marker(segment, self._language, columns, tags=found["tags"])
         document = document_of(Origin(name="", metadata={}), [sentence])

@@ -11,7 +11,7 @@ from scipy import sparse
 from metaphor_allennlp.core.marks.coding import coded, split_by
 from metaphor_allennlp.core.marks.text_table import TextTable
 from metaphor_allennlp.study.copies import copied_words
-from metaphor_allennlp.study.words import USUAL_SALIENCE, Words
+from metaphor_allennlp.study.words import USUAL_LEVELS, Levels, Words
 
 
 class Corpus(Words):
@@ -27,10 +27,10 @@ class Corpus(Words):
         groups: Sequence[str],
         units: Sequence[Any] | None = None,
         checked: Iterable[int] = (),
-        min_salience: float = USUAL_SALIENCE,
+        levels: Levels = USUAL_LEVELS,
         count_copies: bool = False,
     ) -> None:
-        super().__init__(texts, min_salience)
+        super().__init__(texts, levels)
         self.count_copies = count_copies
         self.groups = sorted(set(groups), key=natural_order)
         numbers = {name: number for number, name in enumerate(self.groups)}

@@ -59,5 +59,5 @@ class Layers:
 
     def _corpus(self, texts: TextTable, checked: Iterable[int]) -> Corpus:
         settings = self._materials.settings
-        options = settings.min_salience, settings.count_copies
+        options = settings.levels, settings.count_copies
         return Corpus(texts, self._groups, self.units.of_text, checked, *options)

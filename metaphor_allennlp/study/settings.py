@@ -12,7 +12,7 @@ from metaphor_allennlp.detection.marker import check_threshold
 from metaphor_allennlp.detection.parts_of_speech import parse_tags
 from metaphor_allennlp.detection.selection import check_levels
 from metaphor_allennlp.study.coding.codebook import split_list
-from metaphor_allennlp.study.words import USUAL_SALIENCE
+from metaphor_allennlp.study.words import USUAL_LEVELS, Levels
 
 PathName = str | Path
 Topics = Mapping[str, str | Iterable[str]] | Iterable[str] | str
@@ -35,7 +35,8 @@ class Settings:
     topics: Mapping[str, list[str]] = field(default_factory=dict)
     sources: Mapping[str, list[str]] = field(default_factory=dict)
     source_level: str = "family"
-    min_salience: float = USUAL_SALIENCE
+    min_salience: float = USUAL_LEVELS.salience
+    min_mapping_score: float = USUAL_LEVELS.mapping_score
     min_novelty: float | None = None
     count_copies: bool = False
     codebook: str | None = None
@@ -82,7 +83,7 @@ class Settings:
             dropped[name] = defaults[name]
         settings = replace(self, **dropped | dict(named))
         check_threshold(settings.threshold)
-        check_levels(novelty=settings.min_novelty, salience=settings.min_salience)
+        check_levels(novelty=settings.min_novelty, **settings.levels._asdict())
         if settings.source_level not in SOURCE_LEVELS:
             raise MetaphorError(f"--source-level must be {' or '.join(SOURCE_LEVELS)}")
         if settings.sample_size < SMALLEST_SAMPLE or settings.seed < 0:
@@ -99,6 +100,10 @@ class Settings:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+    @property
+    def levels(self) -> Levels:
+        return Levels(self.min_salience, self.min_mapping_score)
 
     @property
     def tables(self) -> list[Path]:

@@ -1,7 +1,7 @@
 """The words of some texts, without the punctuation, numbered through all of them."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,14 +11,22 @@ from metaphor_allennlp.core.marks.coding import Coded, Dictionary, as_they_come
 from metaphor_allennlp.core.marks.text_table import TextTable
 from metaphor_allennlp.core.text.normalising import lookup_key
 
-USUAL_SALIENCE = 0.5
+
+class Levels(NamedTuple):
+    """The lowest values that findings count. docs/model-scores.md says how well they do."""
+
+    salience: float = 0.5
+    mapping_score: float = 0.4
+
+
+USUAL_LEVELS = Levels()
 
 
 class Words:
     """An array here has an entry for each word, but `sizes` and `firsts` have one for each text."""
 
-    def __init__(self, texts: TextTable, min_salience: float = USUAL_SALIENCE) -> None:
-        self.texts, self.min_salience = texts, min_salience
+    def __init__(self, texts: TextTable, levels: Levels = USUAL_LEVELS) -> None:
+        self.texts, self.levels = texts, levels
         self.tokens = np.flatnonzero(texts.columns["is_word"]).astype(np.int32)
         edges = self.words_from(texts.token_edges)
         self.firsts, self.sizes = edges[:-1], np.diff(edges)
@@ -56,30 +64,43 @@ class Words:
 
     @cached_property
     def can_be_mapped(self) -> np.ndarray:
-        """Flag the words that findings on mappings count, if they are marked.
+        """Flag the words that findings on sources and on targets count, if they are marked.
 
         They are the content words, and any other with a source or a target. Light words such as
         "make" are left out, as are words with the same source and target, and those with a salience
         under the level. Marks with no salience are kept.
         """
-        texts, level = self.texts, self.min_salience
+        texts = self.texts
         sources, source_of = texts.coded("domain_family")
         targets, target_of = texts.coded("target_domain")
         own = [OWN_SOURCES.get(target, GENERAL_FAMILY) for target in targets]
         is_empty = np.array([[each in (GENERAL_FAMILY, same) for each in sources] for same in own])
         could = texts.where("is_content") | texts.where("domain_family")
         could |= texts.where("target_domain")
-        is_dead = texts.where("salience", lambda value: value is not None and value < level)
+        is_dead = self._under("salience", self.levels.salience)
         return self.among_words(could & ~is_dead & ~is_empty[target_of, source_of])
 
     @cached_property
+    def can_be_paired(self) -> np.ndarray:
+        """Flag those of them that a mapping counts: the model must be sure enough of the pair.
+
+        Sources and targets alone are counted without that test. Otherwise texts of which the model
+        is less sure would seem to have less of every domain.
+        """
+        has_both = self.texts.where("domain_family") & self.texts.where("target_domain")
+        is_unsure = self._under("mapping_score", self.levels.mapping_score)
+        return self.can_be_mapped & self.among_words(has_both & ~is_unsure)
+
+    def _under(self, name: str, level: float) -> np.ndarray:
+        return self.texts.where(name, lambda value: value is not None and value < level)
+
+    @cached_property
     def mapped(self) -> np.ndarray:
-        """Flag the marks that findings on sources, targets and mappings count."""
         return self.marked & self.can_be_mapped
 
     @cached_property
     def in_a_mapping(self) -> np.ndarray:
-        return self.mapped & self.having("domain_family") & self.having("target_domain")
+        return self.marked & self.can_be_paired
 
     def having(self, name: str) -> np.ndarray:
         """Flag the words that have a value in that column."""

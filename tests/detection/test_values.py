@@ -136,7 +136,7 @@ def test_tables_have_the_values_after_the_released_columns(detect):
         **{"domain": "UPWARD_MOVEMENT", "domain_family": "up-down", "is_content": "1"},
         **{"basic_meaning": "to fly high", "topic": "", "target_domain": "", "metaphor_type": ""},
         **{"expression": "soared up", "language": "en", "scheme": "broad"},
-        **{"model": "base", "model_checksum": CHECKSUM, "salience": ""},
+        **{"model": "base", "model_checksum": CHECKSUM, "salience": "", "mapping_score": ""},
     }
     assert header[7:13] == ["label", "lemma", "pos", "novelty", "domain", "domain_family"]
     Path("a.txt").write_text("soared @plunge")

@@ -266,6 +266,33 @@ def test_marks_saved_without_salience_all_count(allennlp, engine):
     assert re.findall(r"\[\[(\w+)", marked) == ["sailed", "attacked"]
 
 
+def test_only_mappings_need_the_model_to_be_sure(posts, engine, monkeypatch):
+    monkeypatch.setitem(fake_marks.CHANCES, "sailed", 0.3)
+    usual = posts([{"text": SUBJECTS}], folder="out")
+    assert list(names(usual)) == ["EDUCATION IS A PLANT", "MANAGING MONEY IS WAR"]
+    line = by(usual.metaphors, "word")["sailed"]
+    assert (line["source"], line["mapping_score"], line["mapping"]) == ("journey", 0.27, None)
+    rates = by(usual.rates, "category")
+    assert [rates[each]["metaphors"] for each in ("journey", "money")] == [1, 2]
+    assert "67% with a mapping score from 0.4" in repr(usual) and "least 0.4" in usual.methods
+    read = engine.words_read
+    assert "MANAGING MONEY IS A JOURNEY" in names(run_study("out", min_mapping_score=0.27))
+    assert engine.words_read == read
+    with pytest.raises(MetaphorError, match="the lowest mapping score must be from 0 to 1"):
+        run_study("out", min_mapping_score=40)
+
+
+def test_a_users_own_source_or_target_counts_however_unsure_the_model_was(posts, monkeypatch):
+    monkeypatch.setitem(fake_marks.CHANCES, "sailed", 0.3)
+    rows = [{"text": "The budget sailed."}]
+    assert not names(posts(rows, topics="CASH=money", sources="TRAVEL=journey"))  # Renamed only.
+    assert names(posts(rows, topics="CASH=budget")) == {"CASH IS A JOURNEY": 1}
+    write_csv("ann.csv", [posts(rows).metaphors[0] | {"source": "water"}])
+    assert sum(names(posts(rows, checked="ann.csv")).values()) == 1
+    write_csv("own.csv", [{"lemma": "sail", "family": "water"}])
+    assert sum(names(posts(rows, lexicon="own.csv")).values()) == 1
+
+
 def test_a_metaphor_that_a_person_coded_is_salient(posts):
     row = posts([{"text": SUBJECTS}]).metaphors[0]
     write_csv("ann.csv", [row | {"source": "journey"}])

@@ -118,6 +118,13 @@ _COLUMNS = (
         "content metaphors",
         limits=(0, 1),
     ),
+    Column(
+        "mapping_score",
+        "number",
+        "how sure the model is of both the source and the target",
+        "content metaphors",
+        limits=(0, 1),
+    ),
     Column("basic", "profile", "the sensorimotor values of the word alone"),
     Column("contextual", "profile", "the sensorimotor values of the word in its sentence"),
 )

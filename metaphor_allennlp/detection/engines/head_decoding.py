@@ -15,6 +15,9 @@ Columns = dict[str, list[Any]]
 
 LOGITS = "logits"  # Among a tagger's outputs, that of its own score.
 
+# A head that chooses gives the chance of its choice too, under its name with this ending.
+CHANCE = ".chance"
+
 # A pointer has a score for each distance to the left and to the right, up to these bounds.
 _DISTANCES = (1, 2, 3, 4, 5, 7, 10, 16)
 DISTANCE_COUNT = 2 * len(_DISTANCES) + 1
@@ -46,7 +49,7 @@ def classes(
 ) -> Columns:
     """Give each word its likeliest label, or None if that is less likely than `sure`."""
     best = [labels[number] for number in outputs.argmax(1).tolist()]
-    return {name: _if_sure(best, softmax(outputs).max(1), sure) if sure else best}
+    return _chosen(name, best, softmax(outputs).max(1), sure)
 
 
 def softmax(outputs: numpy.ndarray) -> numpy.ndarray:
@@ -54,9 +57,10 @@ def softmax(outputs: numpy.ndarray) -> numpy.ndarray:
     return raised / raised.sum(1, keepdims=True)
 
 
-def _if_sure(labels: list[Any], chances: numpy.ndarray, sure: float) -> list[Any]:
-    flags = (chances >= sure).tolist()
-    return [label if is_sure else None for label, is_sure in zip(labels, flags, strict=True)]
+def _chosen(name: str, labels: list[Any], chances: numpy.ndarray, sure: float) -> Columns:
+    listed = chances.tolist()
+    kept = [label if each >= sure else None for label, each in zip(labels, listed, strict=True)]
+    return {name: kept, name + CHANCE: listed}
 
 
 def domain(
@@ -75,16 +79,16 @@ def domain(
     families = domains.families()
     names = list(families)[: outputs.shape[1]]
     if lexicon_weight is None:
-        found = classes(name, outputs, names, sure)[name]
+        columns = classes(name, outputs, names, sure)
     else:
         members = _family_members()[: len(names)]
         listed = numpy.array([_listed_families(word) for word in chain(*sentences)])
         chances = softmax(outputs + lexicon_weight * listed @ members.T)
         by_family = chances @ members
         best = (chances * members.T[by_family.argmax(1)]).argmax(1).tolist()
-        found = _if_sure([names[number] for number in best], by_family.max(1), sure)
-    found = [None if each == domains.OTHER else each for each in found]
-    return {name: found, f"{name}_family": [each and families[each] for each in found]}
+        columns = _chosen(name, [names[number] for number in best], by_family.max(1), sure)
+    found = [None if each == domains.OTHER else each for each in columns[name]]
+    return columns | {name: found, f"{name}_family": [each and families[each] for each in found]}
 
 
 @cache

@@ -54,7 +54,8 @@ def labelled(outputs: HeadOutputs, data: str) -> Scored:
     """Score targets, salience, sources and topics against a part of `mappings`.
 
     Each candidate is taken as marked. `target_as_marked` counts it wrong if the model would not
-    mark it. Either of a candidate's targets is right, and no target is wrong.
+    mark it. Either of a candidate's targets is right, and no target is wrong. `pair` needs the
+    target and the source's family, and `pair_auc` says how well the mapping score predicts that.
     """
     rows = read_sentences(data)
     words = [word for word in scored_words(rows) if not word.target.value("missed")]
@@ -66,15 +67,15 @@ def labelled(outputs: HeadOutputs, data: str) -> Scored:
     def having(name: str) -> list[Word]:
         return [word for word in words if word.target.value(name) is not None]
 
-    def fit(targets: list[Any]) -> numpy.ndarray:
-        pairs = zip(targets, metaphors, strict=True)
+    def fit(targets: list[Any], chosen: list[Word]) -> numpy.ndarray:
+        pairs = zip(targets, chosen, strict=True)
         return numpy.array([each in word.target.value("target_domain") for each, word in pairs])
 
     metaphors, salient = having("target_domain"), having("domain")
-    right = fit(targets := found("target_domain", metaphors))
+    right = fit(targets := found("target_domain", metaphors), metaphors)
     surest = numpy.argsort(-softmax(outputs("target_domain", metaphors)).max(1))
     scores = _share("target", right) | _share("surest", right[surest[: int(_SUREST * len(right))]])
-    scores |= _share("target_as_marked", fit(found("target_domain", metaphors, own)))
+    scores |= _share("target_as_marked", fit(found("target_domain", metaphors, own), metaphors))
     scores |= _share("salient_target", right[[word.target.label == 1 for word in metaphors]])
     chances = [each or 0.0 for each in found("salience", words)]
     gold = [word.target.value("salience") for word in words]
@@ -85,13 +86,17 @@ def labelled(outputs: HeadOutputs, data: str) -> Scored:
     }
     if salient:
         families = [domains.families()[word.target.value("domain")] for word in salient]
-        scores |= _share("family", list(map(eq, found("domain_family", salient), families)))
+        sources = numpy.array(list(map(eq, found("domain_family", salient), families)))
+        both = sources & fit(found("target_domain", salient), salient)
+        sureness = [each or 0.0 for each in found("mapping_score", salient)]
+        scores |= _share("family", sources) | _share("pair", both)
+        scores |= measured("pair_auc", _auc, [word.row_number for word in salient], sureness, both)
         scores |= _share("topic", _topics_right(found("topic", salient), salient))
     return rows_of(metaphors, targets), scores
 
 
 def _auc(chances: numpy.ndarray, gold: numpy.ndarray) -> float:
-    """Give the chance that a salient word scores above one that is not."""
+    """Give the chance that a word whose `gold` is 1 scores above one whose is 0."""
     count = gold.sum()
     return (rankdata(chances)[gold == 1].mean() - (count + 1) / 2) / (len(gold) - count)
 

@@ -144,7 +144,7 @@ class Recoder:
                 changed[name] = text.column(name)
             changed[name][row] = value
 
-        families = text.column("domain_family")
+        families, is_scored = text.column("domain_family"), text.has("mapping_score")
         spans = text.spans.get(EXPRESSION, np.empty((0, 2), int)).tolist()
         for row, own in codes.items():
             for name, code in own.items():
@@ -160,6 +160,8 @@ class Recoder:
                 value = self._spellings.setdefault((name, code.casefold()), code) or None
                 if name == SOURCE and value != families[row] and "domain" not in own:
                     put("domain", row, value and value.upper())
+                if is_scored and name in COLUMN_OF_CODE:  # That score was for the model's pair.
+                    put("mapping_score", row, None)
                 put(COLUMN_OF_CODE.get(name, name), row, value)
         layers = {**text.spans, EXPRESSION: np.array(spans, int).reshape(-1, 2)}
         return replace(text, values={**text.values, **changed}, spans=layers)

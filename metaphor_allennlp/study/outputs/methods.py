@@ -75,7 +75,7 @@ def _of_the_marks(study: "Study") -> Iterator[str]:
     if has_salience:
         yield (
             "Counts by domain and mapping take only salient metaphors: those that the model gave "
-            f"a chance of at least {corpus.min_salience:g} of being coded by an analyst."
+            f"a chance of at least {corpus.levels.salience:g} of being coded by an analyst."
         )
     if items := study.items.get(MAPPING):
         how = (
@@ -86,7 +86,13 @@ def _of_the_marks(study: "Study") -> Iterator[str]:
             "2004) of the word that the model took it to be about"
         )
         share = f"{share_having(items):.0%} of {counted_metaphors(corpus)}"
-        yield f"{how}; {share} had both a source and a target."
+        scored = (
+            f", with a mapping score of at least {corpus.levels.mapping_score:g} (the product of "
+            "the model's chances for the two). Only these were counted as mappings"
+            if corpus.has("mapping_score")
+            else ""
+        )
+        yield f"{how}; {share} had both a source and a target{scored}."
         yield from filter(None, (_accuracy(model) for model in models if model))
 
 

@@ -156,6 +156,8 @@ def _commonest_mappings(study: "Study") -> Iterator[Section]:
 
     with_source, with_both = (share_having(study.items[kind]) for kind in (SOURCE, MAPPING))
     coverage = f"{with_source:.0%} have a source, and {with_both:.0%} a target too"
+    if corpus.has("mapping_score"):
+        coverage = f"the {with_both:.0%} with a mapping score from {corpus.levels.mapping_score:g}"
     yield f"Commonest mappings (of {counted_metaphors(corpus)}, {coverage}):", entries(None)
     for topic in study.settings.topics:
         if found := entries(topic):
@@ -165,7 +167,7 @@ def _commonest_mappings(study: "Study") -> Iterator[Section]:
 def counted_metaphors(corpus: Corpus) -> str:
     """Say which metaphors the findings on mappings count."""
     if corpus.has("salience"):
-        return f"the metaphors with a salience from {corpus.min_salience:g}"
+        return f"the metaphors with a salience from {corpus.levels.salience:g}"
     return "content-word metaphors"
 
 

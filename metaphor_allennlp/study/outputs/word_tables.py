@@ -89,10 +89,8 @@ def _rows_to_code(
     header += map(metadata_column, keys)
     for words, table in _tables(corpus, main_words, [*names, *COLUMN_OF_CODE.values(), EXPRESSION]):
         table |= {code: table[column] for code, column in COLUMN_OF_CODE.items()}
-        domains = zip(table[TARGET], table[SOURCE], corpus.mapped[words], strict=True)
-        table["mapping"] = [
-            mapping_name(t, s) if t and s and kept else None for t, s, kept in domains
-        ]
+        domains = zip(table[TARGET], table[SOURCE], corpus.in_a_mapping[words], strict=True)
+        table["mapping"] = [mapping_name(t, s) if kept else None for t, s, kept in domains]
         table[EXPRESSION] = [e or w for e, w in zip(table[EXPRESSION], table["word"], strict=True)]
         marked = (table[name] for name in (*_SENTENCE, "word", EXPRESSION))
         table["in_context"] = list(map(_in_context, *marked))
@@ -114,6 +112,7 @@ def _main_words(corpus: Corpus) -> tuple[np.ndarray, ...]:
     rank, expressions = corpus.is_content[marks].astype(int), corpus.expressions_of(marks)
     for name, weight in (("domain_family", 4), ("target_domain", 2)):
         rank += weight * (corpus.having(name) & corpus.mapped)[marks]
+    rank += 8 * corpus.in_a_mapping[marks]
     order = np.lexsort((marks, -rank, expressions))
     numbers, firsts = np.unique(expressions[order], return_index=True)
     of_expression = marks[order[firsts]][numbers.searchsorted(expressions)]

@@ -10,7 +10,7 @@ from metaphor_allennlp.study.page.html_file import html_file
 from metaphor_allennlp.study.page.sharing import for_sending
 from metaphor_allennlp.study.page.study_data import study_data
 from metaphor_allennlp.study.page.word_data import page_data
-from metaphor_allennlp.study.words import USUAL_SALIENCE, Words
+from metaphor_allennlp.study.words import USUAL_LEVELS, Levels, Words
 
 if TYPE_CHECKING:
     from metaphor_allennlp.study.results import Study
@@ -26,8 +26,8 @@ class HtmlWriter(Writer):
 
     def close(self) -> None:
         selection = self._texts[0].selection if self._texts else {}
-        level = selection.get("min_salience", USUAL_SALIENCE)
-        data = page_data(Words(table_of(self._texts), level), self._model)
+        levels = Levels(selection.get("min_salience", USUAL_LEVELS.salience))
+        data = page_data(Words(table_of(self._texts), levels), self._model)
         self._output.write(html_file("report", data))
 
 

@@ -75,7 +75,8 @@ def page_data(
         "absent": [
             _title(c) for c in COLUMNS.values() if c.name not in shown and c.type != "profile"
         ],
-        "minSalience": words.min_salience if "salience" in shown else None,
+        "minSalience": words.levels.salience if "salience" in shown else None,
+        "minMappingScore": words.levels.mapping_score if "mapping_score" in shown else None,
         "mappingNames": _mapping_names(both),
         "beforeLabels": swaps,
         "labels": [],
@@ -131,6 +132,7 @@ def _marks(layers: Sequence[Words]) -> dict[str, np.ndarray]:
     return {
         "marked": np.concatenate([words.marked for words in layers]).astype("i1"),
         "mapped": np.concatenate([words.can_be_mapped for words in layers]).astype("i1"),
+        "paired": np.concatenate([words.can_be_paired for words in layers]).astype("i1"),
         "inExpression": narrowest(np.concatenate(list(map(_places_in_expressions, layers)))),
     }
 

@@ -92,7 +92,8 @@ def items_of(corpus: Corpus, name: str) -> Items:
 
 
 def _mappings(targets: Items, sources: Items) -> Items:
-    words, of_target, of_source = np.intersect1d(targets.words, sources.words, True, True)
+    words = np.flatnonzero(targets.corpus.in_a_mapping).astype(np.int32)
+    of_target, of_source = (side.words.searchsorted(words) for side in (targets, sources))
     width = len(sources.names)
     pairs = targets.codes[of_target].astype(int) * width + sources.codes[of_source]
     numbers, codes = np.unique(pairs, return_inverse=True)

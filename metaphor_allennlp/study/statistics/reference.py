@@ -39,7 +39,7 @@ def reference_rows(
             ["a"] * len(texts) + ["b"] * len(reference),
             [*corpus.unit_of_text[texts].tolist(), *units],
             np.flatnonzero(corpus.checked[is_own]).tolist(),
-            corpus.min_salience,
+            corpus.levels,
             corpus.count_copies,
         )
         for row in (*_overall(both), *_items(both, len(corpus.groups), seed)):

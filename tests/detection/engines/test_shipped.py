@@ -40,6 +40,7 @@ def test_each_english_model_gives_every_value(name):
         "lemma",
         "is_content",
         "basic_meaning",
+        "mapping_score",
     }
     labels = packed.load(name).config["model"]["word_values"]["target_domain"]["labels"]
     assert labels == target_names()
@@ -67,6 +68,18 @@ def test_mini_is_whole_in_the_package_and_says_all_of_a_word(monkeypatch):
     assert values["cancer"]["metaphor_type"] == "indirect"
     assert -1 <= values["cancer"]["novelty"] <= 1
     assert values["in"]["domain"] is values["in"]["novelty"] is None
+
+
+def test_predict_gives_the_mapping_score_that_detect_gives(allennlp):
+    text = "Inflation is a cancer in our economy."
+    Path("a.txt").write_text(text)
+    Path("a.jsonl").write_text(json.dumps({"sentence": text}))
+    allennlp("detect", "a.txt", "--model", "mini", "--output-file", "detected.jsonl")
+    allennlp("predict", "mini", "a.jsonl", "--output-file", "predicted.jsonl")
+    fast, own = (json.loads(Path(f"{n}.jsonl").read_text()) for n in ("detected", "predicted"))
+    assert 0.5 < fast["mapping_score"][3] <= 1 and fast["mapping_score"].count(None) == 7
+    assert own["mapping_score"] == pytest.approx(fast["mapping_score"], abs=0.05)
+    assert own.keys() - fast.keys() == {"basic", "contextual"}
 
 
 def test_multilingual_is_broad_by_default_and_claims_no_value_that_was_not_measured():

@@ -89,6 +89,7 @@ def test_a_domain_is_given_only_when_it_is_sure_and_named():
     assert head_decoding.domain("domain", outputs, sure=0.7) == {
         "domain": ["BATTLE", None, None],
         "domain_family": ["war", None, None],
+        "domain.chance": pytest.approx([0.986, 0.32, 0.986], abs=0.001),
     }
 
 
@@ -113,7 +114,10 @@ def test_a_head_of_any_name_learns_the_column_of_that_name(tmp_path):
 def test_a_second_label_counts_half_and_an_unsure_head_gives_none():
     head = Classes(1, ["a", "b", "c"], sure=0.6)
     assert (3 * head.targets([("c", "a"), "b"])).tolist() == [[1, 0, 2], [0, 3, 0]]
-    assert head.columns("x", numpy.array([[0, 3, 0], [1, 1, 0]])) == {"x": ["b", None]}
+    assert head.columns("x", numpy.array([[0, 3, 0], [1, 1, 0]])) == {
+        "x": ["b", None],
+        "x.chance": pytest.approx([0.909, 0.422], abs=0.001),
+    }
 
 
 def test_a_span_head_learns_which_words_go_with_the_one_before():

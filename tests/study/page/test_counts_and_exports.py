@@ -38,6 +38,7 @@ def page(show, monkeypatch):
     # Just under and just over a filter's bound, once they are rounded as the tables round them.
     monkeypatch.setitem(fake_marks.KNOWN, "sailed", (0.69996, "VERB", 0.2996, "VEHICLE", "journey"))
     monkeypatch.setitem(fake_marks.KNOWN, "grew", (0.69994, "VERB", 0.2994, "PLANT", "plant"))
+    monkeypatch.setitem(fake_marks.CHANCES, "grew", 0.3)  # In a mapping only through --topic.
     fake_marks.write_speeches()
     files = sorted(Path("speeches").glob("*/*"))
     about = [{"file": f.name, "year": 1990 + n, "side": "ab"[n % 2]} for n, f in enumerate(files)]

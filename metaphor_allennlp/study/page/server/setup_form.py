@@ -27,7 +27,7 @@ _TABLES_READ = 5
 # The form does not have these, so a study that is run again keeps its own.
 _KEPT = (
     *("sample_size", "seed", "encoding", "language", "pos", "min_novelty", "pretokenized"),
-    *("min_salience", "sources", "source_level", "count_copies"),
+    *("min_salience", "min_mapping_score", "sources", "source_level", "count_copies"),
 )
 _KEPT_WITH_MODEL = ("threshold", "scheme", "explain", "precision")
 

@@ -38,6 +38,11 @@ const FIXED = {
     shown: "",
     marks: (word) => words.mapped[word],
   }),
+  paired: () => ({
+    title: "Counted in a mapping",
+    shown: "",
+    marks: (word) => words.paired[word],
+  }),
   judged: () => ({
     title: "Judged by the model",
     shown: "",

@@ -7,7 +7,7 @@ export const MAPPED = { mapped: "1" };
 export const CONTENT = { is_content: "1" };
 
 export const mappingConditions = (target, source) => ({
-  ...MAPPED,
+  paired: "1",
   [TARGET.name]: target,
   [SOURCE.name]: source,
 });

@@ -16,6 +16,8 @@ import { timeSection } from "./time.js";
 export const hasMappings = Boolean(SOURCE);
 const SALIENT = page.minSalience === null ? "" : `with a salience from ${page.minSalience}, and `;
 const COUNTED = `${SALIENT}without function words or light ones like “make”`;
+const SURE =
+  page.minMappingScore === null ? "" : `, with a mapping score from ${page.minMappingScore}`;
 const FIRST_TARGETS = 12;
 const DISPERSION =
   "Dispersion (DP) runs from 0, if a mapping is spread evenly over the texts, to 1.";
@@ -67,7 +69,7 @@ function map(complete) {
     kind: "matrix",
     rows: rows.flatMap(cells),
     sources,
-    subtitle: `Metaphors ${COUNTED}`,
+    subtitle: `Metaphors ${COUNTED}${SURE}`,
   };
   const title = "Targets by sources";
   return table({
@@ -192,8 +194,7 @@ function groupChoice() {
 
 export function mappingsView() {
   const selection = select(state.filters, MAPPED);
-  const hasBoth = (word) => SOURCE.data[word] >= 0 && TARGET.data[word] >= 0;
-  const complete = TARGET ? selection.list.filter(hasBoth) : [];
+  const complete = selection.list.filter((word) => words.paired[word]);
   const categories = Object.keys(study?.categories ?? {}).map((name) => [
     columnNamed(name),
     `By ${name}`,
@@ -215,7 +216,7 @@ export function mappingsView() {
     note(
       "A mapping says what is spoken of (the target) in terms of what (the source). Of ",
       linesLink(MAPPED, counted(selection.list.length, "metaphor")),
-      ` (${COUNTED}), ${percent(complete.length / (selection.list.length || 1))} have both. `,
+      ` (${COUNTED}), ${percent(complete.length / (selection.list.length || 1))} have both${SURE}. `,
       "Every count leads to its lines. ",
       noteCount > 0 && link({ view: "about" }, `The study has ${counted(noteCount, "warning")}.`),
     ),
