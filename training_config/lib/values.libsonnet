@@ -29,16 +29,15 @@
       novelty: { type: 'rating', low: -1, high: 1, of_metaphors: true, reads_basic_meaning: true, weight: 1.5 }
                + fit({ data: 'vua-novelty' + part, penalty: 1, around: 5 }),
       salience: { type: 'chance', of_metaphors: true, reads_basic_meaning: true, weight: 0.5 },
-      domain: { type: 'domain', count: 117, lexicon_weight: 1, of_metaphors: true, reads_basic_meaning: true, weight: 0.15 }
+      domain: { type: 'domain', count: 117, lexicon_weight: 1, of_metaphors: true, reads_basic_meaning: true, weight: 0.3 }
               + fit({
                 data: 'lcc-source/train',
-                also: ['mappings/train'],
+                also: ['lcc-source/train', 'mappings/train'],  // So LCC, the smaller, counts twice.
                 lexicon_words_in: ['figurative/train', 'vua18/train'],
-                around: 5,
-                penalty: 0.002,
+                around: 8,
+                penalty: 0.006,
               }),
-      // Hardly any mapping whose target is less likely than `sure` could be printed.
-      target_domain: { type: 'classes', labels: import 'targets.libsonnet', sure: 0.4, of_metaphors: true, weight: 0.5 },
+      target_domain: { type: 'classes', labels: import 'targets.libsonnet', sure: 0.2, of_metaphors: true, weight: 0.5 },
       topic: { type: 'pointer', weight: 0.15 },
       expression: { type: 'span', weight: 2 },
       metaphor_type: { type: 'classes', labels: ['other', 'direct', 'signal'], weight: 0.3 }

@@ -1,6 +1,6 @@
 local t = import 'table.libsonnet';
 local share(name, value, key) = { name: name, path: ['values', value, key], interval: true };
-local auc(name, value) = share(name, value, 'auc') { raw: true, digits: 2 };
+local auc(name, value, key='auc') = share(name, value, key) { raw: true, digits: 2 };
 local models = [t.ours('`%s`' % name, name) for name in ['mini', 'base', 'large']];
 
 t.table('Mappings', [
@@ -18,6 +18,8 @@ t.table('Mappings', [
       share('Target', 'mappings_test', 'target'),
       auc('Salience, AUC', 'mappings_test'),
       share('Source family', 'mappings_test', 'family'),
+      share('Target and source', 'mappings_test', 'pair'),
+      auc('Mapping score, AUC', 'mappings_test', 'pair_auc'),
       share('Topic', 'mappings_test', 'topic'),
     ],
     models,

@@ -3,7 +3,7 @@
   final:: true,
   fitted:: true,
   contrasts:: ['spv', 'mip'],
-  epochs:: 4,
+  epochs:: 3,
 
   data_loader+: { batch_sampler+: { max_tokens: 768 } },
   model+: {

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # The percentages of right sources and right targets among the salient metaphors of `mappings/test`.
 # Each key is the start of a shipped model's checksum. A test compares them with `results/`.
-ACCURACY = {"44a2dcba552c": (57, 50), "5f808b4aa48e": (62, 59), "52ee96885b0a": (60, 13)}
+ACCURACY = {"cfdb1d76c439": (61, 58), "dd42be273f2b": (69, 64), "b50d36c45d31": (63, 24)}
 
 _WORKS = {
     "Cohen 1960": "A coefficient of agreement for nominal scales. Educational and Psychological "
