@@ -17,6 +17,7 @@ from fake_engine import SPANISH, TEXT
 import metaphor_allennlp
 from metaphor_allennlp import MetaphorError
 from metaphor_allennlp.core.corpora.formats import read_file
+from metaphor_allennlp.core.marks.word_classes import content_words
 from metaphor_allennlp.core.text.languages import language_named
 from metaphor_allennlp.detection.engines import model_files
 from metaphor_allennlp.predictors.predictors import TaggerPredictor
@@ -85,6 +86,18 @@ def test_a_stream_names_its_model(load):
 def test_auxiliaries_and_particles_are_no_content_words(load):
     (sentence,) = load()("Prices soared up , will take")
     assert [word.values["is_content"] for word in sentence.records] == [1, 1, 0, 0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("form", "tag", "is_content"),
+    [
+        *[(form, "ADJ", False) for form in ("Our", "which", "that")],
+        *[("who", "NOUN", False), ("WHO", "PROPN", True), ("mine", "NOUN", True)],
+        *[("not", "ADV", False), ("forward", "ADV", True), ("ahead", "ADV", True)],
+    ],
+)
+def test_pronouns_are_no_content_words_and_adverbs_of_direction_are(form, tag, is_content):
+    assert content_words([form], [tag], language_named()) == [is_content]
 
 
 def test_the_fresh_marks_are_kept_and_the_others_are_not_called_literal(load, detect):

@@ -10,12 +10,14 @@ def content_words(
 ) -> list[bool]:
     """Flag nouns, lexical verbs, adjectives and adverbs.
 
-    Auxiliaries and particles are excluded by form, since taggers call them verbs and adverbs.
+    Auxiliaries, particles and pronouns are excluded by form, since taggers give them those tags.
     """
     return [_is_content(form.lower(), tag, language) for form, tag in zip(forms, tags, strict=True)]
 
 
 def _is_content(form: str, tag: str | None, language: Language) -> bool:
+    if form in language.pronouns:
+        return tag == "PROPN"  # As in "the WHO".
     if tag == "NOUN":
         return True
     if form in language.auxiliaries:

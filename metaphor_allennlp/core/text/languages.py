@@ -26,6 +26,7 @@ class Language:
     always_capital: frozenset[str] = frozenset()
     auxiliaries: frozenset[str] = frozenset()  # In all their forms.
     particles: frozenset[str] = frozenset()  # And other function words that taggers call adverbs.
+    pronouns: frozenset[str] = frozenset()  # Those that taggers call adjectives or nouns.
     rules: str | None = None  # The code of its tokenising rules, if they are not its own.
 
     @property
@@ -113,11 +114,16 @@ _LANGUAGES = {
             "has have having is may might must ought shall should was were will wo would"
         ),
         particles=_listed(
-            "about above across after against ahead along among apart around as aside at away back "
-            "before behind below beneath beside between beyond by down for forth forward from here "
-            "in inside into like near of off on onto out outside over past round that there these "
-            "this those through throughout to together toward towards under up upon where with "
+            "about above across after against along among apart around as aside at away back "
+            "before behind below beneath beside between beyond by down for forth from here in "
+            "inside into like n't near not of off on onto out outside over past round there "
+            "through throughout to together toward towards under up upon where with "
             "within without"
+        ),
+        pronouns=_listed(
+            "all anybody anyone anything both everybody everyone everything her his its my nobody "
+            "none nothing our somebody someone something that their these this those thy what "
+            "whatever which whichever who whoever whom whose your"
         ),
     ),
     "es": Language("es", before_names=_listed("ee")),
