@@ -24,6 +24,7 @@ from metaphor_allennlp.experiments.held_out import LabelRecorder
 from metaphor_allennlp.models.stock_tagger import with_our_scores
 from metaphor_allennlp.shipping.continuing import in_pretrained_shape
 from metaphor_allennlp.shipping.packing.archives import FORMAT_FILE, write_archive
+from metaphor_allennlp.shipping.packing.untrusted import require_tar_filters
 
 METRICS = "metrics.json"
 
@@ -130,6 +131,7 @@ def _log_closed_after(folder: Path) -> Iterator[None]:
 def _train(
     config: Config, folder: Path, recover: bool, note: str | None = None, **options: Any
 ) -> dict[str, Any]:
+    require_tar_filters()  # Now, and not when the finished run is archived.
     config = with_our_scores(in_pretrained_shape(config))
     params = Params(copy.deepcopy(config))
     if recover:

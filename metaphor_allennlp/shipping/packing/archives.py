@@ -110,6 +110,7 @@ def _settings(config: Any, name: str, prefix: str = "") -> Iterator[tuple[str, s
 
 
 def _unpack_archive(path: Path, folder: Path) -> None:
+    untrusted.require_tar_filters()
     try:
         with tarfile.open(path) as archive:
             archive.extractall(folder, filter=untrusted.tar_filter())

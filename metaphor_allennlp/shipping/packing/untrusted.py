@@ -32,6 +32,12 @@ _HARMLESS = {
 }
 
 
+def require_tar_filters() -> None:
+    """Refuse the first releases of Python 3.11, which cannot unpack an archive safely."""
+    if not hasattr(tarfile, "data_filter"):
+        raise MetaphorError("training, and opening a model archive, need Python 3.11.4 or later")
+
+
 def tar_filter() -> Callable[[tarfile.TarInfo, str], tarfile.TarInfo | None]:
     """Python's `data` filter, with limits. Each file's size is known before it is unpacked."""
     size = count = 0

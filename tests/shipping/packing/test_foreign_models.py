@@ -82,6 +82,13 @@ def test_an_oversized_archive_is_refused_from_its_header(allennlp):
     assert "holds over 8 GB" in allennlp("evaluate", "huge.tar", VERBS)[2]
 
 
+def test_a_python_without_tar_filters_is_refused_before_any_work(allennlp, tagger, monkeypatch):
+    monkeypatch.delattr(tarfile, "data_filter")
+    assert "Python 3.11.4" in allennlp("evaluate", tagger / "model.tar.gz", VERBS)[2]
+    assert "Python 3.11.4" in allennlp("train", tagger / "config.json", "-s", "run")[2]
+    assert not Path("run").exists()
+
+
 def test_an_archive_needs_no_file_of_regressors(allennlp, roberta, tmp_path):
     shutil.copy(FIXTURES / "released" / "v1" / "regressors.npz", "mine.npz")
     config = tiny.config("embodiedbert_tagger", roberta)
