@@ -60,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
         "--min-mapping-score",
         type=float,
         metavar="X",
-        help="how sure of a source and target the model must be for a mapping (default: 0.4)",
+        help="how sure the model must be, 0 to 1, for a mapping to count a metaphor (default: 0.4)",
     )
     add("--count-copies", action="store_true", help="let repeated passages all count in tests")
     add("--codebook", metavar="FILE", help="a table of your own sources, targets and categories")

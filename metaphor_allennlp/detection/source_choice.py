@@ -16,8 +16,9 @@ def sources(
     """Give the words at the places `metaphors` their domain, family and basic meaning.
 
     `values` has the model's choices. With `model_decides`, they give way only to a user's own rows,
-    and otherwise to any row. A word has a basic meaning if a row agrees with its family. The
-    set has the places at which the lexicon decided.
+    and otherwise to any row. A word has a basic meaning if a row agrees with its family.
+
+    The second result is the set of places at which the lexicon, and not the model, decided.
     """
     domains, families = list(values["domain"]), list(values["domain_family"])
     meanings: list[str | None] = [None] * len(domains)

@@ -13,7 +13,7 @@ from metaphor_allennlp.core.text.normalising import lookup_key
 
 
 class Levels(NamedTuple):
-    """The lowest values that findings count. docs/model-scores.md says how well they do."""
+    """The lowest salience and mapping score that a study counts: see docs/word-values.md."""
 
     salience: float = 0.5
     mapping_score: float = 0.4
@@ -82,14 +82,14 @@ class Words:
 
     @cached_property
     def can_be_paired(self) -> np.ndarray:
-        """Flag those of them that a mapping counts: the model must be sure enough of the pair.
+        """Flag the words that a mapping counts, if they are marked. The model must be sure enough.
 
         Sources and targets alone are counted without that test. Otherwise texts of which the model
         is less sure would seem to have less of every domain.
         """
-        has_both = self.texts.where("domain_family") & self.texts.where("target_domain")
+        has_both = self.having("domain_family") & self.having("target_domain")
         is_unsure = self._under("mapping_score", self.levels.mapping_score)
-        return self.can_be_mapped & self.among_words(has_both & ~is_unsure)
+        return self.can_be_mapped & has_both & ~self.among_words(is_unsure)
 
     def _under(self, name: str, level: float) -> np.ndarray:
         return self.texts.where(name, lambda value: value is not None and value < level)

@@ -10,7 +10,8 @@ def content_words(
 ) -> list[bool]:
     """Flag nouns, lexical verbs, adjectives and adverbs.
 
-    Auxiliaries, particles and pronouns are excluded by form, since taggers give them those tags.
+    Auxiliaries, particles and pronouns are excluded by form, since taggers call them verbs,
+    adverbs, adjectives or nouns.
     """
     return [_is_content(form.lower(), tag, language) for form, tag in zip(forms, tags, strict=True)]
 

@@ -15,7 +15,7 @@ Columns = dict[str, list[Any]]
 
 LOGITS = "logits"  # Among a tagger's outputs, that of its own score.
 
-# A head that chooses gives the chance of its choice too, under its name with this ending.
+# A head of classes also gives its best label's probability, in a column such as `domain.chance`.
 CHANCE = ".chance"
 
 # A pointer has a score for each distance to the left and to the right, up to these bounds.
