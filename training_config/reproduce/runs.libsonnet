@@ -75,6 +75,8 @@ local by_head = {
 local not_vua = std.objectFields(by_head) + ['lcc-es/dev', 'lcc-ru/dev'];
 local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test'], std.range(13, 17));
 local classifier = import '../classifier_ve.jsonnet';
+local on_trofi(change) =
+  on_mohx((import '../classifier_ve_trofi.jsonnet') + change, [13]) { minutes: 60, score_on: ['trofi/test-folds'] };
 local without_ve = { inputs+:: { visibility:: null } };
 local sgnn = import '../sgnn.jsonnet';
 local tuned = import '../bilstm_ve_vua_tuned.jsonnet';
@@ -112,10 +114,11 @@ local tagger = import '../embodiedbert_tagger.jsonnet';
   bilstm_ve_vua_tuned: trained(tuned, 10, vua, three),
 
   bilstm_ve300: on_mohx(import '../bilstm_ve300.jsonnet'),
-  classifier_ve: on_mohx(classifier, [13]) { minutes: 20 },
-  classifier_plain: on_mohx(classifier + without_ve, [13]) { minutes: 20 },
+  classifier_ve: on_mohx(classifier) { minutes: 20 },
+  classifier_plain: on_mohx(classifier + without_ve) { minutes: 20 },
   classifier_ve_vua: trained(import '../classifier_ve_vua.jsonnet', 30, ['vua-verb/test']),
-  classifier_ve_trofi: on_mohx(import '../classifier_ve_trofi.jsonnet', [13]) { minutes: 60, score_on: ['trofi/test-folds'] },
+  classifier_ve_trofi: on_trofi({}),
+  classifier_plain_trofi: on_trofi(without_ve),
 
   regressors: { config: import '../sensorimotor.jsonnet', minutes: 3 },
   regressors_roberta: { config: import '../sensorimotor_roberta.jsonnet', minutes: 3 },

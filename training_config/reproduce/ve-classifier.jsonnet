@@ -11,6 +11,7 @@ t.table('Visibility Embeddings: target-word classification', [t.scores(
   [
     t.ours('MOH-X, without VE', 'classifier_plain'),
     t.ours('MOH-X, with VE', 'classifier_ve'),
+    t.ours('TroFi, without VE', 'classifier_plain_trofi'),
     t.ours('TroFi, with VE', 'classifier_ve_trofi'),
     t.ours('VUA verbs, with VE', 'classifier_ve_vua'),
   ],
