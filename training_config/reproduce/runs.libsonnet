@@ -1,6 +1,7 @@
 // Every run that a table needs. `minutes` is an estimate for one seed, on two cores with bfloat16.
 local input = import '../lib/inputs.libsonnet';
 local three = [13, 14, 15];
+local five = std.range(13, 17);
 local hazy = [
   { sentence: 'The hills looked blue in the hazy morning light .', target: 'hazy' },
   { sentence: 'He had only a hazy idea of the rules .', target: 'hazy' },
@@ -73,7 +74,7 @@ local by_head = {
   'komet/test': 'komet',
 };
 local not_vua = std.objectFields(by_head) + ['lcc-es/dev', 'lcc-ru/dev'];
-local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test'], std.range(13, 17));
+local on_verbs(config) = trained(config { epochs:: 2 }, 32, ['vua-verb/test'], five);
 local classifier = import '../classifier_ve.jsonnet';
 local on_trofi(change) =
   on_mohx((import '../classifier_ve_trofi.jsonnet') + change, [13]) { minutes: 60, score_on: ['trofi/test-folds'] };
@@ -134,11 +135,11 @@ local tagger = import '../embodiedbert_tagger.jsonnet';
   ),
   embodiedbert_verbs: on_verbs(import '../embodiedbert.jsonnet'),
   melbert_verbs: on_verbs(import '../melbert.jsonnet'),
-  embodiedbert: trained(whole, 480, as_published) { probes: hazy, values: in_context },
-  melbert: trained(whole + melbert, 480, as_published),
+  embodiedbert: trained(whole, 480, as_published, five) { probes: hazy, values: in_context },
+  melbert: trained(whole + melbert, 480, as_published, five),
   embodiedbert_half: trained(half, 220, as_published) { probes: hazy, values: in_context },
   melbert_half: trained(half + melbert, 220, as_published),
-  embodiedbert_vua20: trained(import '../embodiedbert_vua20.jsonnet', 750, ['vua20/test']),
+  embodiedbert_vua20: trained(import '../embodiedbert_vua20.jsonnet', 750, ['vua20/test'], five),
   embodiedbert_sampled: on_a_sample(sampled) + scored(as_published + whole_dev) { probes: hazy, values: in_context },
   melbert_sampled: on_a_sample(sampled + melbert),
 
